@@ -21,7 +21,8 @@ public final class Exporting {
 
     public Answer export(Call call, ExportRequest request, Appendable out) {
         long started = System.nanoTime();
-        try (ExportedRows rows = new ExportedRows(call, ports.maskKey(), request.format(), out)) {
+        ExportedRows rows = new ExportedRows(call, ports.maskKey(), request.format(), out);
+        try {
             ports.databases().queries().read(call, request.sql(), List.of(), QueryRunner.ALL_ROWS, rows);
             return Document.builder()
                     .put("env", call.environment().name())
