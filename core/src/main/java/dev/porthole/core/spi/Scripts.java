@@ -2,6 +2,7 @@ package dev.porthole.core.spi;
 
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -10,12 +11,17 @@ public interface Scripts {
     /** The text of a script file. With a {@code folder}, the file has to lie inside it once links are resolved. */
     String read(String file, @Nullable Path folder);
 
+    /** Runs a script to its end, or throws a failure that names the statement, its line and what was kept. */
+    Outcome run(Call call, String script, Mode mode, Listener listener);
+
     /**
-     * Runs a script to its end, or throws a failure that names the statement, its line and what was kept.
+     * How a script that ran to its end stands.
      *
-     * @return why a failure could not have undone all of it; empty if it could have
+     * @param committed false if all of it was rolled back, as a dry run or by the script itself
+     * @param notAtomic why a failure could not have undone all of it; empty if it could have
+     * @param notes what the script itself rolled back
      */
-    Optional<String> run(Call call, String script, Mode mode, Listener listener);
+    record Outcome(boolean committed, Optional<String> notAtomic, List<String> notes) {}
 
     /** What becomes of a script's changes. */
     enum Mode {

@@ -16,7 +16,6 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Optional;
 import java.util.function.IntFunction;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
@@ -85,7 +84,7 @@ final class ScriptReport implements Scripts.Listener {
     }
 
     /** The writes are made by now, so an answer that is too long gets shorter and never fails. */
-    Answer finish(Mode mode, Optional<String> notAtomic) {
+    Answer finish(Mode mode, Scripts.Outcome outcome) {
         long millis = Duration.ofNanos(System.nanoTime() - started).toMillis();
         List<Integer> byInterest = IntStream.range(0, entries.size())
                 .boxed()
@@ -94,8 +93,8 @@ final class ScriptReport implements Scripts.Listener {
         IntFunction<Answer> withEntries = count -> Document.builder()
                 .put("env", call.environment().name())
                 .putIfAny("database", call.database())
-                .put("committed", mode != Mode.DRY_RUN)
-                .put("atomic", notAtomic.isEmpty())
+                .put("committed", outcome.committed())
+                .put("atomic", outcome.notAtomic().isEmpty())
                 .put("statementCount", statements)
                 .put("durationMs", millis)
                 .put(
@@ -105,21 +104,22 @@ final class ScriptReport implements Scripts.Listener {
                                 .sorted()
                                 .map(index -> entries.get(index).answer())
                                 .toList())
-                .putIfAny("notes", notes(mode, notAtomic, count))
+                .putIfAny("notes", notes(mode, outcome, count))
                 .build();
         return ByteCap.largest(
                         entries.size(), withEntries, format, call.policy().maxBytes())
                 .orElseGet(() -> withEntries.apply(0));
     }
 
-    private List<String> notes(Mode mode, Optional<String> notAtomic, int shown) {
+    private List<String> notes(Mode mode, Scripts.Outcome outcome, int shown) {
         List<String> notes = new ArrayList<>();
         if (mode == Mode.DRY_RUN) {
             notes.add("This was a dry run, and it was rolled back.");
         }
         if (mode == Mode.TRANSACTION) {
-            notAtomic.ifPresent(reason -> notes.add("This did not run as one transaction: " + reason + "."));
+            outcome.notAtomic().ifPresent(reason -> notes.add("This did not run as one transaction: " + reason + "."));
         }
+        notes.addAll(outcome.notes());
         if (shown < statements) {
             notes.add("All statements ran; " + (statements - shown) + " are left out of this list to fit.");
         }

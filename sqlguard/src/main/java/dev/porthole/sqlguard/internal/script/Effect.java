@@ -6,7 +6,8 @@ public enum Effect {
     /** It changes no data, and is silently ignored inside a transaction. */
     SETTING("has no effect inside a transaction"),
     BEGINS("begins a transaction of the script's own"),
-    ENDS("ends the transaction"),
+    COMMITS("ends the transaction"),
+    ROLLS_BACK("ends the transaction"),
     COMMITS_ITSELF("is committed at once by the engine"),
     /** The engine refuses it inside a transaction. */
     OUTSIDE("cannot run inside a transaction"),

@@ -27,7 +27,7 @@ public final class JdbcScripts implements Scripts {
     }
 
     @Override
-    public Optional<String> run(Call call, String script, Mode mode, Listener listener) {
+    public Outcome run(Call call, String script, Mode mode, Listener listener) {
         Writing writing = EngineParts.of(call.engine()).writing();
         List<Step> written = split(writing, script);
         requireFeasible(written, mode);
@@ -37,9 +37,9 @@ public final class JdbcScripts implements Scripts {
             Optional<String> notAtomic = mode == Mode.EACH_STATEMENT
                     ? Optional.of("transaction is false")
                     : spoiler(steps).map(JdbcScripts::describe);
-            new ScriptRun(session, writing, new StepRunner(session, writing, gate, listener), mode, notAtomic.isEmpty())
-                    .run(steps);
-            return notAtomic;
+            StepRunner runner = new StepRunner(session, writing, gate, listener);
+            Ledger ledger = new ScriptRun(session, runner, steps, mode, notAtomic.isEmpty()).run();
+            return new Outcome(mode != Mode.DRY_RUN && !ledger.isAllUndone(), notAtomic, ledger.whatWasUndone());
         });
     }
 

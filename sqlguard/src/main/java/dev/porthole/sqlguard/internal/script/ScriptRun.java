@@ -14,7 +14,10 @@ final class ScriptRun {
     private final Writing writing;
     private final StepRunner runner;
     private final Mode mode;
-    private boolean atomic;
+    private final List<Step> steps;
+    private final boolean atomic;
+    private final Witness witness;
+    private final Ledger ledger;
     private boolean open;
 
     /** Whether the engine has confirmed the one transaction of an atomic run. Some open it only at the first write. */
@@ -23,37 +26,38 @@ final class ScriptRun {
     /** The step that opened the transaction, if the script did so itself. */
     private @Nullable Step opener;
 
-    /** How many steps a rollback no longer reaches. */
-    private int settled;
-
-    /** How many steps a rollback may no longer reach. */
-    private int perhapsSettled;
-
-    private boolean rolledBackItself;
-
-    ScriptRun(Session session, Writing writing, StepRunner runner, Mode mode, boolean atomic) {
+    ScriptRun(Session session, StepRunner runner, List<Step> steps, Mode mode, boolean atomic) throws SQLException {
         this.session = session;
-        this.writing = writing;
+        this.writing = session.engine().writing();
         this.runner = runner;
+        this.steps = steps;
         this.mode = mode;
         this.atomic = atomic;
+        this.witness = writing.witness(session, steps);
+        this.ledger = new Ledger(steps);
     }
 
-    void run(List<Step> steps) {
+    Ledger run() {
         for (int index = 0; index < steps.size(); index++) {
             Step step = steps.get(index);
             try {
                 session.renewDeadline();
                 prepareFor(step, index);
                 runner.run(step);
-                observe(step, index);
+                if (atomic) {
+                    requireSeal(index);
+                } else {
+                    observe(step, index);
+                }
             } catch (SQLException error) {
-                throw failed(step, index, explain(error, runner.mayQuoteSensitive(step)));
+                PortholeException failure = explain(error, runner.mayQuoteSensitive(step));
+                throw failed(index, failure, error);
             } catch (PortholeException failure) {
-                throw failed(step, index, failure);
+                throw failed(index, failure, null);
             }
         }
         finish();
+        return ledger;
     }
 
     private void prepareFor(Step step, int index) throws SQLException {
@@ -66,52 +70,76 @@ final class ScriptRun {
             if (open) {
                 writing.commit(session);
                 open = false;
-                settled = index;
+                ledger.keepPending(index);
             }
         } else if (!open && effect != Effect.SETTING && effect != Effect.OUTSIDE) {
             writing.begin(session, atomic);
             open = true;
+            witness.attend();
             sealed = atomic && writing.isSealed(session);
         }
     }
 
-    private void observe(Step step, int index) throws SQLException {
-        boolean wasOpen = open;
-        open = atomic ? requireSeal(index) : writing.isOpen(session);
-        rolledBackItself |= step.effect() == Effect.ENDS && step.command().equals("ROLLBACK");
-        if (!open) {
-            settled = index + 1;
-            opener = null;
-            return;
-        }
-        if (!wasOpen) {
-            opener = step;
-        }
-        if (step.effect().spoilsRollback() && (wasOpen || step.effect() != Effect.BEGINS)) {
-            perhapsSettled = index + 1;
-        }
-    }
-
     /** The text does not show what a procedure does, so only the engine can say that the run is still atomic. */
-    private boolean requireSeal(int index) throws SQLException {
+    private void requireSeal(int index) throws SQLException {
         boolean wasSealed = sealed;
         sealed = writing.isSealed(session);
         if (wasSealed && !sealed) {
-            atomic = false;
-            settled = 0;
-            perhapsSettled = index + 1;
+            ledger.doubtPending(index + 1);
             throw PortholeException.invalid(
                     "Something that it ran ended the transaction with a COMMIT or ROLLBACK of its own.",
                     "Set transaction to false.");
         }
-        return sealed;
+        open = sealed;
+    }
+
+    private void observe(Step step, int index) throws SQLException {
+        boolean wasOpen = open;
+        open = writing.isOpen(session);
+        if (open) {
+            stayOpen(step, index, wasOpen);
+            return;
+        }
+        boolean unforeseen = step.effect() != Effect.COMMITS && step.effect() != Effect.COMMITS_ITSELF;
+        if (wasOpen && (step.effect() == Effect.ROLLS_BACK || (unforeseen && witness.sawRollback()))) {
+            acceptRollback(step, index);
+        } else {
+            ledger.keepPending(index + 1);
+        }
+        opener = null;
+    }
+
+    private void stayOpen(Step step, int index, boolean wasOpen) throws SQLException {
+        if (!wasOpen) {
+            opener = step;
+            witness.attend();
+        }
+        if (step.effect() == Effect.UNLOGGED) {
+            ledger.doubt(index);
+        } else if (step.effect().spoilsRollback() && (wasOpen || step.effect() != Effect.BEGINS)) {
+            ledger.doubtPending(index + 1);
+        }
+    }
+
+    /** A procedure or a batch means to undo its own work, and does not know that Porthole's transaction holds more. */
+    private void acceptRollback(Step step, int index) {
+        boolean overreaches = opener == null && step.mayCallProcedure() && ledger.hasPendingChanges(index);
+        if (step.effect() != Effect.ROLLS_BACK) {
+            ledger.doubtPending(index + 1);
+        }
+        if (overreaches) {
+            throw PortholeException.invalid(
+                    "Its ROLLBACK ended the transaction that also held the statements before it.",
+                    "Set transaction to false, to run it as the engine's own client would.");
+        }
+        ledger.undoPending(index + 1);
     }
 
     private void finish() {
         if (opener != null) {
             rollBack();
             throw PortholeException.invalid(
-                    "The script never commits the transaction of its " + opener.mention() + ". " + kept(),
+                    "The script never commits the transaction of its " + opener.mention() + ". " + ledger.whatWasKept(),
                     "End it with COMMIT, or leave the transaction to Porthole.");
         }
         session.renewDeadline();
@@ -120,27 +148,52 @@ final class ScriptRun {
                 writing.rollBack(session);
             } else if (open) {
                 writing.commit(session);
+                ledger.keepPending(steps.size());
             }
         } catch (SQLException error) {
             PortholeException failure = explain(error, false);
             boolean unknown = mode != Mode.DRY_RUN && isCutOff(failure);
             rollBack();
             throw failure.withMessage("Ending the transaction failed: " + sentence(failure)
-                            + (unknown ? "Whether it was committed is not known." : kept()))
+                            + (unknown ? "Whether it was committed is not known." : ledger.whatWasKept()))
                     .withHint(unknown ? "Look at the data before you run the script again." : failure.hint());
         }
     }
 
-    private PortholeException failed(Step step, int index, PortholeException failure) {
-        boolean several = step.command().equals(Step.BATCH) || step.times() > 1;
-        boolean mayLast = step.effect() == Effect.UNCERTAIN || step.effect() == Effect.UNLOGGED;
-        if (mayLast || (!open && (several || isCutOff(failure)))) {
-            perhapsSettled = index + 1;
+    private PortholeException failed(int index, PortholeException failure, @Nullable SQLException error) {
+        Step step = steps.get(index);
+        String reservation = "";
+        try {
+            if (mayHaveCommitted(step, failure)) {
+                ledger.doubtPending(index + 1);
+            } else if (step.effect() == Effect.UNLOGGED || (!open && !atomic && stoppedMidway(step, failure, error))) {
+                ledger.doubt(index);
+            }
+        } catch (SQLException | PortholeException cannotAsk) {
+            reservation = step.mayCallProcedure() ? ", unless a procedure committed the transaction itself" : "";
         }
         rollBack();
-        return failure.withMessage(
-                        "Statement " + (index + 1) + " (" + step.mention() + ") failed: " + sentence(failure) + kept())
+        String kept = ledger.whatWasKept();
+        return failure.withMessage("Statement " + (index + 1) + " (" + step.mention() + ") failed: " + sentence(failure)
+                        + kept.substring(0, kept.length() - 1) + reservation + ".")
                 .withHint(hint(failure));
+    }
+
+    /** Whether a step that failed may first have committed the transaction around it. */
+    private boolean mayHaveCommitted(Step step, PortholeException failure) throws SQLException {
+        return switch (step.effect()) {
+            case UNCERTAIN -> true;
+            case COMMITS_ITSELF -> open;
+            case COMMITS -> isCutOff(failure);
+            case UNDOABLE, ROLLS_BACK -> (atomic ? sealed : open) && witness.sawCommit();
+            case SETTING, BEGINS, OUTSIDE, UNLOGGED -> false;
+        };
+    }
+
+    /** Whether a step that failed outside a transaction may have left part of its work. */
+    private boolean stoppedMidway(Step step, PortholeException failure, @Nullable SQLException error)
+            throws SQLException {
+        return step.times() > 1 || isCutOff(failure) || (error != null && writing.keepsPartOf(session, step, error));
     }
 
     /** A session that was stopped throws its timeout instead of returning it. */
@@ -154,24 +207,12 @@ final class ScriptRun {
 
     /** The usual hints are about reads, which are safe to send again. */
     private String hint(PortholeException failure) {
-        if (!atomic && Math.max(settled, perhapsSettled) > 0) {
+        if (!ledger.keptNothing()) {
             return "Look at what was kept, and run only the rest.";
         }
         return failure.code() == ErrorCode.PERMISSION_DENIED
                 ? "The environment's login needs the right to make this change."
                 : failure.hint();
-    }
-
-    private String kept() {
-        if (atomic || Math.max(settled, perhapsSettled) == 0) {
-            return "Nothing was kept.";
-        }
-        String certain = settled == 0
-                ? ""
-                : range(1, settled) + (settled == 1 ? " was" : " were") + " kept"
-                        + (rolledBackItself ? ", but for what the script itself rolled back. " : ". ");
-        String possible = perhapsSettled > settled ? range(settled + 1, perhapsSettled) + " may be kept in part. " : "";
-        return certain + possible + "Nothing else was.";
     }
 
     private void rollBack() {
@@ -185,10 +226,6 @@ final class ScriptRun {
 
     private static boolean isCutOff(PortholeException failure) {
         return failure.code() == ErrorCode.CONNECTION_FAILED || failure.code() == ErrorCode.TIMEOUT;
-    }
-
-    private static String range(int first, int last) {
-        return first == last ? "Statement " + first : "Statements " + first + " to " + last;
     }
 
     private static String sentence(PortholeException failure) {

@@ -1,5 +1,6 @@
 package dev.porthole.sqlguard.internal.script;
 
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,12 +22,24 @@ public record Step(
         @Nullable String input) {
     public static final String BATCH = "BATCH";
 
+    private static final Set<String> CALLING = Set.of("CALL", "EXEC", "EXECUTE", BATCH);
+    private static final Set<String> ABOUT_THE_SESSION = Set.of("SET", "USE", "PRINT");
+
     public Step withEffect(Effect other) {
         return new Step(sql, line, command, other, mayReturnRows, times, input);
     }
 
     public Step withInput(String rows) {
         return new Step(sql, line, command, effect, mayReturnRows, times, rows);
+    }
+
+    public boolean mayCallProcedure() {
+        return CALLING.contains(command);
+    }
+
+    /** Whether it is certain to leave the database as it was. */
+    boolean changesNothing() {
+        return effect == Effect.SETTING || (effect == Effect.UNDOABLE && ABOUT_THE_SESSION.contains(command));
     }
 
     /** For messages. It quotes none of the text, which may hold anything. */

@@ -92,6 +92,11 @@ public final class Words {
                 .anyMatch(index -> at(index).equals(first) && at(index + 1).equals(second));
     }
 
+    /** Whether there is a comma outside all parentheses. */
+    public boolean hasList() {
+        return tokens.stream().anyMatch(token -> token.depth() == 0 && token.isSymbol(","));
+    }
+
     /** Each of the statement's strings as code, for a statement that runs them. */
     public Stream<Words> inStrings(Dialect dialect) {
         return tokens.stream().filter(token -> token.kind() == Kind.STRING).map(string -> asCode(dialect, string));

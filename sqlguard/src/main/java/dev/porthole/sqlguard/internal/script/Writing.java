@@ -15,6 +15,14 @@ public interface Writing {
         return steps;
     }
 
+    /** Called once, before any of the steps runs. */
+    default Witness witness(Session session, List<Step> steps) throws SQLException {
+        return Witness.NONE;
+    }
+
+    /** Whether a step that failed so, outside any transaction, may have kept part of its work. */
+    boolean keepsPartOf(Session session, Step step, SQLException error) throws SQLException;
+
     /** Opens a transaction. With {@code sealed}, the steps are known not to end it, and nothing they call may. */
     default void begin(Session session, boolean sealed) throws SQLException {
         session.connection().setAutoCommit(false);

@@ -96,7 +96,7 @@ abstract class ExecuteContract {
     void withoutATransactionAFailureSaysWhatWasKept() {
         String script = inserts(1, 2, 2, 3);
 
-        assertThatThrownBy(() -> porthole.execute(new ExecuteRequest(ENV, script, null, false, false, Format.JSON)))
+        assertThatThrownBy(() -> withoutTransaction(script))
                 .hasMessageEndingWith("Statements 1 to 2 were kept. Nothing else was.");
         assertThat(kept()).containsExactly("1", "2");
     }
@@ -129,6 +129,18 @@ abstract class ExecuteContract {
     }
 
     @Test
+    void whatTheScriptRollsBackIsNotCalledCommitted() {
+        String trial = begin() + inserts(1) + "ROLLBACK;\n";
+
+        assertThat(execute(trial).fields()).containsEntry("committed", false);
+        assertThat(execute(inserts(2) + trial).toJson())
+                .contains("\"committed\":true", "Statements 2 to 4 were undone.");
+        assertThatThrownBy(() -> execute(inserts(3) + trial + inserts(4) + "COMMIT;" + inserts(4)))
+                .hasMessageEndingWith("Statements 1, 5 to 6 were kept. Nothing else was.");
+        assertThat(kept()).containsExactly("2", "3", "4");
+    }
+
+    @Test
     void aTransactionThatTheScriptLeavesOpenIsRolledBackAndReported() {
         assertThatThrownBy(() -> execute(begin() + inserts(1)))
                 .hasMessageContainingAll("never commits", "Nothing was kept");
@@ -137,9 +149,7 @@ abstract class ExecuteContract {
 
     @Test
     void aScriptThatCannotBeSplitRunsNothing() {
-        assertThatThrownBy(() -> porthole.execute(
-                        new ExecuteRequest(ENV, inserts(1) + "SELECT 'a", null, false, false, Format.JSON)))
-                .hasMessageContaining("line 2");
+        assertThatThrownBy(() -> withoutTransaction(inserts(1) + "SELECT 'a")).hasMessageContaining("line 2");
         assertThat(kept()).isEmpty();
     }
 
@@ -205,6 +215,10 @@ abstract class ExecuteContract {
 
     Answer execute(String script) {
         return porthole.execute(new ExecuteRequest(ENV, script, null, false, true, Format.JSON));
+    }
+
+    Answer withoutTransaction(String script) {
+        return porthole.execute(new ExecuteRequest(ENV, script, null, false, false, Format.JSON));
     }
 
     Answer dryRun(String script) {

@@ -66,6 +66,31 @@ abstract class MySqlExecuteContract extends ExecuteContract {
     }
 
     @Test
+    void ddlThatFailsHasStillCommittedTheScriptsOwnTransaction() {
+        assertThatThrownBy(() -> withoutTransaction("BEGIN;" + inserts(1) + "ALTER TABLE missing ADD c int; COMMIT"))
+                .hasMessageEndingWith("Statements 1 to 3 may be kept in part. Nothing else was.");
+        assertThat(kept()).containsExactly("1");
+    }
+
+    @Test
+    void aListOfTablesMayBeDroppedInPart() {
+        assertThatThrownBy(() -> execute("DROP TABLE missing")).hasMessageEndingWith("Nothing was kept.");
+        assertThatThrownBy(() -> execute("CREATE TABLE doomed (a int); DROP TABLE doomed, missing"))
+                .hasMessageEndingWith("Statement 1 was kept. Statement 2 may be kept in part. Nothing else was.");
+    }
+
+    @Test
+    void aProcedureThatRollsBackTheStatementsBeforeItStopsTheScript() {
+        database.run("CREATE PROCEDURE gives_up() ROLLBACK", "CREATE PROCEDURE saves() COMMIT");
+
+        assertThatThrownBy(() -> execute(inserts(1) + "CALL gives_up();" + inserts(2)))
+                .hasMessageContaining("also held the statements before it");
+        assertThat(kept()).isEmpty();
+        execute(inserts(1) + "CALL saves();" + inserts(2));
+        assertThat(kept()).containsExactly("1", "2");
+    }
+
+    @Test
     void aTableWithoutTransactionsHasNoDryRunEvenThroughATrigger() {
         database.run(
                 "CREATE TABLE unlogged_rows (a int) ENGINE = MyISAM",

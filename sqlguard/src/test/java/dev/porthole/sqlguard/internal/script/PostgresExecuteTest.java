@@ -86,6 +86,35 @@ class PostgresExecuteTest extends ExecuteContract {
     }
 
     @Test
+    void aCommitThatTheTextDoesNotShowIsReportedThoughItsStatementFails() {
+        String script = inserts(1)
+                + "SELECT set_config('standard_conforming_strings', 'off', false);\n"
+                + "SELECT 'a\\''; COMMIT; SELECT 1 / 0; --';";
+
+        assertThatThrownBy(() -> execute(script))
+                .hasMessageEndingWith("Statements 1 to 3 may be kept in part. Nothing else was.");
+        assertThat(kept()).containsExactly("1");
+    }
+
+    @Test
+    void withoutATransactionABlockKeepsWhatItCommittedBeforeItFailed() {
+        assertThatThrownBy(() -> withoutTransaction("DO $$ BEGIN " + inserts(1, 1) + " END $$"))
+                .hasMessageEndingWith("Nothing was kept.");
+        assertThatThrownBy(() -> withoutTransaction("DO $$ BEGIN " + inserts(1) + "COMMIT;" + inserts(1) + " END $$"))
+                .hasMessageEndingWith("Statement 1 may be kept in part. Nothing else was.");
+        assertThat(kept()).containsExactly("1");
+    }
+
+    @Test
+    void anIndexThatFailsToBuildConcurrentlyIsSaidToRemain() {
+        execute(inserts(1, 2));
+
+        assertThatThrownBy(() -> execute("CREATE UNIQUE INDEX CONCURRENTLY half_built ON t (b)"))
+                .hasMessageEndingWith("Statement 1 may be kept in part. Nothing else was.");
+        database.run("DROP INDEX half_built");
+    }
+
+    @Test
     void aCommandOfPsqlIsNamed() {
         assertThatThrownBy(() -> execute(inserts(1) + "\\c other"))
                 .hasMessageStartingWith("Line 2 is a command of psql");

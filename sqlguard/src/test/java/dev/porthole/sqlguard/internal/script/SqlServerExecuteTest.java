@@ -72,6 +72,61 @@ class SqlServerExecuteTest extends ExecuteContract {
     }
 
     @Test
+    void aProcedureThatCommitsEverythingAndThenFailsIsNotSaidToHaveKeptNothing() {
+        database.run(
+                "CREATE PROCEDURE insists AS BEGIN WHILE @@TRANCOUNT > 0 COMMIT; THROW 50001, 'no', 1; END",
+                "CREATE PROCEDURE objects AS BEGIN INSERT INTO t VALUES (9, 'x'); THROW 50001, 'no', 1; END");
+
+        assertThatThrownBy(() -> execute(inserts(1) + "EXEC objects")).hasMessageEndingWith("Nothing was kept.");
+        assertThat(kept()).isEmpty();
+        assertThatThrownBy(() -> execute(inserts(1) + "EXEC insists"))
+                .hasMessageEndingWith("Statements 1 to 2 may be kept in part. Nothing else was.");
+        assertThat(kept()).containsExactly("1");
+    }
+
+    @Test
+    void withoutATransactionAProcedureKeepsWhatItDidBeforeItFailed() {
+        database.run("CREATE PROCEDURE twice AS BEGIN " + inserts(1, 1) + " END");
+
+        assertThatThrownBy(() -> withoutTransaction("EXEC twice"))
+                .hasMessageEndingWith("Statement 1 may be kept in part. Nothing else was.");
+        assertThat(kept()).containsExactly("1");
+    }
+
+    @Test
+    void aBatchThatRollsBackTheStatementsBeforeItStopsTheScript() {
+        String batch = """
+                BEGIN TRY BEGIN TRANSACTION; INSERT INTO t VALUES (1, 'x'); COMMIT; END TRY
+                BEGIN CATCH ROLLBACK; END CATCH
+                GO
+                """;
+
+        assertThatThrownBy(() -> execute(inserts(1) + "GO\n" + batch + inserts(2)))
+                .hasMessageContaining("also held the statements before it");
+        assertThat(kept()).isEmpty();
+        assertThat(execute(batch + inserts(2)).fields()).containsEntry("committed", true);
+        assertThat(kept()).containsExactly("1", "2");
+    }
+
+    @Test
+    void aTrialWithoutSemicolonsIsNotCalledCommitted() {
+        Answer report = execute("SET NOCOUNT ON\nGO\nBEGIN TRAN\nINSERT INTO t VALUES (1, 'x')\nROLLBACK TRAN");
+
+        assertThat(report.fields()).containsEntry("committed", false);
+        assertThat(kept()).isEmpty();
+    }
+
+    @Test
+    void noCountDoesNotHideTheCounts() {
+        assertThat(statements(dryRun("SET NOCOUNT ON;" + inserts(1, 2) + "UPDATE t SET b = 'y'")))
+                .extracting(each -> each.get("rowCount"))
+                .containsExactly(0L, 1L, 1L, 2L);
+        assertThat(statements(dryRun("SET XACT_ABORT, NOCOUNT ON DECLARE @a int = 1 INSERT t VALUES (@a, 'x')")))
+                .extracting(each -> each.get("rowCount"))
+                .containsExactly(1L);
+    }
+
+    @Test
     void aCommitInDynamicSqlHasNoDryRun() {
         assertThatThrownBy(() -> dryRun(inserts(1) + "EXEC ('WHILE @@TRANCOUNT > 0 COMMIT')"))
                 .hasMessageContaining("Nothing was run");

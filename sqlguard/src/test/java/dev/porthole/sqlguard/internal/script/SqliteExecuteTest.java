@@ -36,6 +36,18 @@ class SqliteExecuteTest extends ExecuteContract {
     }
 
     @Test
+    void withoutATransactionTheRuleFailKeepsTheRowsBeforeTheBadOne() {
+        assertThatThrownBy(() -> withoutTransaction("INSERT OR FAIL INTO t VALUES (1, 'x'), (1, 'y')"))
+                .hasMessageEndingWith("Statement 1 may be kept in part. Nothing else was.");
+        assertThat(kept()).containsExactly("1");
+
+        database.run("CREATE TABLE strict_keys (a UNIQUE ON CONFLICT FAIL)");
+        assertThatThrownBy(() -> withoutTransaction("INSERT INTO strict_keys VALUES (1), (1)"))
+                .hasMessageContaining("may be kept in part");
+        database.run("DROP TABLE strict_keys");
+    }
+
+    @Test
     void aDefinitionDoesNotRepeatTheCountBeforeIt() {
         assertThat(statements(dryRun(inserts(1) + "CREATE TABLE other (a)")).get(1))
                 .containsEntry("rowCount", 0L);

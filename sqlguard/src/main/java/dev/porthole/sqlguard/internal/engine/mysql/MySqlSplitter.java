@@ -152,8 +152,8 @@ final class MySqlSplitter {
             case "SET" -> changesLastingSetting(words) ? Effect.UNCERTAIN : Effect.UNDOABLE;
             case "BEGIN" -> words.at(1).equals("NOT") ? Effect.UNCERTAIN : Effect.BEGINS;
             case "START" -> words.at(1).equals("TRANSACTION") ? Effect.BEGINS : Effect.COMMITS_ITSELF;
-            case "COMMIT" -> Effect.ENDS;
-            case "ROLLBACK" -> words.has("TO") ? Effect.UNDOABLE : Effect.ENDS;
+            case "COMMIT" -> Effect.COMMITS;
+            case "ROLLBACK" -> words.has("TO") ? Effect.UNDOABLE : Effect.ROLLS_BACK;
             case "CREATE", "DROP" ->
                 !routine && words.hasPair("TEMPORARY", "TABLE") ? Effect.UNDOABLE : Effect.COMMITS_ITSELF;
             case "ALTER", "RENAME", "TRUNCATE", "GRANT", "REVOKE", "FLUSH", "OPTIMIZE", "REPAIR", "CHECK" ->

@@ -5,6 +5,8 @@ import dev.porthole.sqlguard.internal.guard.Token;
 import dev.porthole.sqlguard.internal.jdbc.Session;
 import dev.porthole.sqlguard.internal.script.Effect;
 import dev.porthole.sqlguard.internal.script.Step;
+import dev.porthole.sqlguard.internal.script.Witness;
+import dev.porthole.sqlguard.internal.script.Words;
 import dev.porthole.sqlguard.internal.script.Writing;
 import java.sql.SQLException;
 import java.util.HashSet;
@@ -30,6 +32,9 @@ final class MySqlWriting implements Writing {
             WHERE table_schema NOT IN ('sys', 'mysql', 'information_schema')
             UNION ALL SELECT routine_name, routine_definition FROM information_schema.routines
             WHERE routine_schema NOT IN ('sys', 'mysql')""";
+
+    private static final Set<String> LISTING = Set.of("DROP", "GRANT", "REVOKE");
+    private static final int SYNTAX_ERROR = 1064;
 
     private record Definition(String name, @Nullable String body) {}
 
@@ -58,6 +63,23 @@ final class MySqlWriting implements Writing {
         return steps.stream()
                 .map(step -> mayWriteTo(step, unlogged) ? step.withEffect(Effect.UNLOGGED) : step)
                 .toList();
+    }
+
+    /** Asking resets {@code ROW_COUNT()}, so it is done only for a script that needs it. */
+    @Override
+    public Witness witness(Session session, List<Step> steps) {
+        return steps.stream().anyMatch(Step::mayCallProcedure) ? new MySqlWitness(session) : Witness.NONE;
+    }
+
+    /** MariaDB and MySQL 5.7 go through a list of tables or users one by one, and MariaDB drops before it replaces. */
+    @Override
+    public boolean keepsPartOf(Session session, Step step, SQLException error) {
+        if (step.effect() != Effect.COMMITS_ITSELF || error.getErrorCode() == SYNTAX_ERROR) {
+            return false;
+        }
+        Words words = new Words(Lexer.tokens(new MySqlDialect(), step.sql()));
+        boolean takesList = LISTING.contains(words.at(0)) || words.object().equals("USER");
+        return words.hasPair("OR", "REPLACE") || (takesList && words.hasList());
     }
 
     private static boolean leadsTo(@Nullable String body, Set<String> names) {

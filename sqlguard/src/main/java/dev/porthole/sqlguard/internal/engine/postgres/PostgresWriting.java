@@ -2,11 +2,13 @@ package dev.porthole.sqlguard.internal.engine.postgres;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.porthole.sqlguard.internal.guard.Lexer;
 import dev.porthole.sqlguard.internal.guard.Token;
 import dev.porthole.sqlguard.internal.jdbc.Session;
 import dev.porthole.sqlguard.internal.script.Effect;
 import dev.porthole.sqlguard.internal.script.ScriptText;
 import dev.porthole.sqlguard.internal.script.Step;
+import dev.porthole.sqlguard.internal.script.Witness;
 import dev.porthole.sqlguard.internal.script.Words;
 import dev.porthole.sqlguard.internal.script.Writing;
 import java.sql.SQLException;
@@ -89,9 +91,9 @@ final class PostgresWriting implements Writing {
     private static Effect effect(Words words) {
         return switch (words.at(0)) {
             case "BEGIN", "START" -> Effect.BEGINS;
-            case "COMMIT", "END", "ABORT" -> Effect.ENDS;
-            case "ROLLBACK" -> words.has("TO") ? Effect.UNDOABLE : Effect.ENDS;
-            case "PREPARE" -> words.at(1).equals("TRANSACTION") ? Effect.ENDS : Effect.UNDOABLE;
+            case "COMMIT", "END" -> Effect.COMMITS;
+            case "ROLLBACK", "ABORT" -> words.has("TO") ? Effect.UNDOABLE : Effect.ROLLS_BACK;
+            case "PREPARE" -> words.at(1).equals("TRANSACTION") ? Effect.COMMITS : Effect.UNDOABLE;
             case "VACUUM" -> Effect.OUTSIDE;
             case "REINDEX" -> words.has("CONCURRENTLY", "DATABASE", "SYSTEM") ? Effect.OUTSIDE : Effect.UNDOABLE;
             case "CREATE", "ALTER", "DROP" -> definitionEffect(words);
@@ -135,6 +137,28 @@ final class PostgresWriting implements Writing {
             }
         }
         return false;
+    }
+
+    /** An error leaves the transaction open, so one that is gone was ended before. */
+    @Override
+    public Witness witness(Session session, List<Step> steps) {
+        return new Witness() {
+            @Override
+            public boolean sawCommit() throws SQLException {
+                return !isOpen(session);
+            }
+        };
+    }
+
+    /** A procedure can commit as it goes, and an index that was being built concurrently stays, as invalid. */
+    @Override
+    public boolean keepsPartOf(Session session, Step step, SQLException error) {
+        Words words = new Words(Lexer.tokens(new PostgresDialect(), step.sql()));
+        return switch (step.command()) {
+            case "CALL" -> true;
+            case "DO" -> words.inStrings(new PostgresDialect()).anyMatch(code -> code.has("COMMIT", "CALL"));
+            default -> words.has("CONCURRENTLY");
+        };
     }
 
     @Override

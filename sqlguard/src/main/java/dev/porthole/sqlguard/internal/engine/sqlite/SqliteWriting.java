@@ -20,6 +20,7 @@ import org.sqlite.SQLiteLimits;
 /** Runs scripts as the {@code sqlite3} shell does. Transactions are in SQL, since the driver's trip over a COMMIT. */
 final class SqliteWriting implements Writing {
     private static final Set<String> COUNTED = Set.of("INSERT", "REPLACE", "UPDATE", "DELETE");
+    private static final String DEFINITIONS_WITH_FAIL = "SELECT sql FROM sqlite_schema WHERE sql LIKE '%fail%'";
 
     @Override
     public List<Step> split(String text) {
@@ -55,8 +56,8 @@ final class SqliteWriting implements Writing {
     private static Effect effect(Words words) {
         return switch (words.at(0)) {
             case "BEGIN" -> Effect.BEGINS;
-            case "COMMIT", "END" -> Effect.ENDS;
-            case "ROLLBACK" -> words.has("TO") ? Effect.UNDOABLE : Effect.ENDS;
+            case "COMMIT", "END" -> Effect.COMMITS;
+            case "ROLLBACK" -> words.has("TO") ? Effect.UNDOABLE : Effect.ROLLS_BACK;
             case "VACUUM" -> Effect.OUTSIDE;
             case "PRAGMA" -> pragmaEffect(words);
             default -> Effect.UNDOABLE;
@@ -76,6 +77,19 @@ final class SqliteWriting implements Writing {
             case "wal_checkpoint" -> Effect.COMMITS_ITSELF;
             default -> Effect.UNDOABLE;
         };
+    }
+
+    /** The conflict rule FAIL keeps the rows before the bad one. A statement, a constraint or a trigger can ask for it. */
+    @Override
+    public boolean keepsPartOf(Session session, Step step, SQLException error) throws SQLException {
+        return COUNTED.contains(step.command())
+                && (asksToFail(step.sql())
+                        || session.list(DEFINITIONS_WITH_FAIL, row -> row.getString(1)).stream()
+                                .anyMatch(SqliteWriting::asksToFail));
+    }
+
+    private static boolean asksToFail(String sql) {
+        return new Words(Lexer.tokens(new SqliteDialect(), sql)).has("FAIL");
     }
 
     @Override

@@ -65,7 +65,7 @@ final class SqlServerConnector implements Connector {
         Jdbc.run(
                 connection,
                 use == Use.WRITE
-                        ? common
+                        ? common + "SET NOCOUNT OFF"
                         : common + "SET XACT_ABORT ON; SET TRANSACTION ISOLATION LEVEL " + isolation + ";"
                                 + deadlockPriority("LOW"));
         return List.of();

@@ -1,17 +1,44 @@
 package dev.porthole.sqlguard.internal.engine.sqlserver;
 
+import dev.porthole.sqlguard.internal.guard.Lexer;
 import dev.porthole.sqlguard.internal.jdbc.Jdbc;
 import dev.porthole.sqlguard.internal.jdbc.Session;
 import dev.porthole.sqlguard.internal.script.Step;
+import dev.porthole.sqlguard.internal.script.Witness;
+import dev.porthole.sqlguard.internal.script.Words;
 import dev.porthole.sqlguard.internal.script.Writing;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Set;
 
 /** Runs scripts on SQL Server, whose transactions nest. */
 final class SqlServerWriting implements Writing {
+    /** A batch that begins with any other word may be the name of a procedure, which needs no EXEC there. */
+    private static final Set<String> INDIVISIBLE = Set.of(
+            "SELECT", "INSERT", "UPDATE", "DELETE", "MERGE", "TRUNCATE", "CREATE", "ALTER", "GRANT", "SET", "USE");
+
+    /** RAISERROR, unlike an error of the engine's, lets the statement that fired its trigger stand. */
+    private static final int FIRST_USER_ERROR = 50_000;
+
     @Override
     public List<Step> split(String script) {
         return new SqlServerSplitter(script).split();
+    }
+
+    @Override
+    public Witness witness(Session session, List<Step> steps) throws SQLException {
+        return new SqlServerWitness(session);
+    }
+
+    @Override
+    public boolean keepsPartOf(Session session, Step step, SQLException error) {
+        String verb = step.command().split(" ", 2)[0];
+        if (error.getErrorCode() >= FIRST_USER_ERROR) {
+            return true;
+        }
+        return verb.equals("DROP")
+                ? new Words(Lexer.tokens(new SqlServerDialect(), step.sql())).hasList()
+                : !INDIVISIBLE.contains(verb);
     }
 
     /**

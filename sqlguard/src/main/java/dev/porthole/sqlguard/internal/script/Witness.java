@@ -1,0 +1,22 @@
+package dev.porthole.sqlguard.internal.script;
+
+import java.sql.SQLException;
+
+/** Watches the transactions of one script, since its text does not show what a procedure or a branch does to them. */
+public interface Witness {
+    /** For a script whose text shows everything. */
+    Witness NONE = new Witness() {};
+
+    /** A transaction has just begun. */
+    default void attend() throws SQLException {}
+
+    /** Asked when a step has succeeded and the transaction is gone: whether it may have been rolled back. */
+    default boolean sawRollback() throws SQLException {
+        return false;
+    }
+
+    /** Asked when a step has failed, ahead of the rollback, which it may make itself: whether it comes too late. */
+    default boolean sawCommit() throws SQLException {
+        return false;
+    }
+}

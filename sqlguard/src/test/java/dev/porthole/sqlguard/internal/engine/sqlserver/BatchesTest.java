@@ -1,0 +1,77 @@
+package dev.porthole.sqlguard.internal.engine.sqlserver;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.porthole.sqlguard.internal.guard.Lexer;
+import dev.porthole.sqlguard.internal.script.Effect;
+import dev.porthole.sqlguard.internal.script.Step;
+import dev.porthole.sqlguard.internal.script.Words;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class BatchesTest {
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "INSERT INTO t SELECT 1 UNION ALL SELECT 2",
+                "WITH x AS (SELECT 1 AS a) INSERT INTO t SELECT a FROM x",
+                "WITH x AS (SELECT a FROM t) UPDATE x SET a = 1",
+                "MERGE t USING u ON t.a = u.a WHEN MATCHED THEN UPDATE SET a = 1 WHEN NOT MATCHED THEN INSERT VALUES (1);",
+                "SELECT 1 FROM t INNER MERGE JOIN u ON t.a = u.a",
+                "ALTER TABLE t ADD FOREIGN KEY (a) REFERENCES u ON DELETE SET NULL ON UPDATE CASCADE",
+                "ALTER TABLE t ALTER COLUMN a bigint",
+                "ALTER TABLE t DROP CONSTRAINT c",
+                "GRANT SELECT, INSERT, EXECUTE ON SCHEMA::dbo TO someone WITH GRANT OPTION",
+                "BEGIN TRANSACTION named WITH MARK 'why'"
+            })
+    void aClauseIsNoSecondStatement(String sql) {
+        assertThat(Batches.holdsSecondStatement(words(sql))).isFalse();
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "CREATE TABLE t (a int) INSERT INTO t VALUES (1)",
+                "INSERT INTO t VALUES (1) SELECT 1",
+                "INSERT INTO t SELECT 1 SELECT 2",
+                "INSERT INTO t VALUES (1) SET IDENTITY_INSERT t OFF",
+                "UPDATE t SET a = 1 PRINT 'done'",
+                "ALTER TABLE t ADD b int ALTER TABLE u ADD b int",
+                "USE shop DELETE FROM t",
+                "GRANT SELECT ON t TO a GRANT SELECT ON u TO a",
+                "WITH x AS (SELECT 1 AS a) SELECT a FROM x SELECT 2"
+            })
+    void aSecondStatementNeedsNoSemicolon(String sql) {
+        assertThat(Batches.holdsSecondStatement(words(sql))).isTrue();
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            BEGIN TRAN DELETE t ROLLBACK TRAN             | ROLLS_BACK
+            BEGIN TRAN DELETE t ROLLBACK DELETE u         | UNCERTAIN
+            BEGIN TRAN DELETE t COMMIT BEGIN TRAN ROLLBACK | UNCERTAIN
+            BEGIN TRAN EXEC anything ROLLBACK             | UNCERTAIN
+            COMMIT TRANSACTION named                      | COMMITS
+            COMMIT DELETE t                               | UNCERTAIN
+            """)
+    void onlyABatchThatEndsWithItsRollbackIsKnownToKeepNothing(String sql, Effect effect) {
+        assertThat(new SqlServerSplitter(sql).split()).extracting(Step::effect).containsExactly(effect);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
+            set nocount on SELECT 'SET NOCOUNT ON'   | SET NOCOUNT OFF SELECT 'SET NOCOUNT ON'
+            SET NOCOUNT, XACT_ABORT, ARITHABORT ON   | SET XACT_ABORT, ARITHABORT ON
+            SET XACT_ABORT, NOCOUNT OFF              | SET XACT_ABORT, NOCOUNT OFF
+            UPDATE t SET nocount = 1                 | UPDATE t SET nocount = 1
+            CREATE PROC p AS SET NOCOUNT ON SELECT 1 | CREATE PROC p AS SET NOCOUNT ON SELECT 1
+            """)
+    void noCountStaysOffExceptInADefinition(String sql, String sent) {
+        assertThat(new SqlServerSplitter(sql).split()).extracting(Step::sql).containsExactly(sent);
+    }
+
+    private static Words words(String sql) {
+        return new Words(Lexer.tokens(new SqlServerDialect(), sql));
+    }
+}
