@@ -12,6 +12,7 @@ public enum Effect {
     /** The engine refuses it inside a transaction. */
     OUTSIDE("cannot run inside a transaction"),
     UNCERTAIN("may commit, or change what a rollback does not restore"),
+    LASTING("changes what a rollback does not restore"),
     UNLOGGED("may change a table whose storage engine has no transactions");
 
     private final String description;
@@ -22,6 +23,11 @@ public enum Effect {
 
     String description() {
         return description;
+    }
+
+    /** Whether it may outlast a rollback, which still undoes the statements around it. */
+    boolean lastsAlone() {
+        return this == LASTING || this == UNLOGGED;
     }
 
     boolean spoilsRollback() {

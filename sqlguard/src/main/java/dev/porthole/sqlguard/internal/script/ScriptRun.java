@@ -114,7 +114,7 @@ final class ScriptRun {
             opener = step;
             witness.attend();
         }
-        if (step.effect() == Effect.UNLOGGED) {
+        if (step.effect().lastsAlone()) {
             ledger.doubt(index);
         } else if (step.effect().spoilsRollback() && (wasOpen || step.effect() != Effect.BEGINS)) {
             ledger.doubtPending(index + 1);
@@ -166,7 +166,7 @@ final class ScriptRun {
         try {
             if (mayHaveCommitted(step, failure)) {
                 ledger.doubtPending(index + 1);
-            } else if (step.effect() == Effect.UNLOGGED || (!open && !atomic && stoppedMidway(step, failure, error))) {
+            } else if (step.effect().lastsAlone() || (!open && !atomic && stoppedMidway(step, failure, error))) {
                 ledger.doubt(index);
             }
         } catch (SQLException | PortholeException cannotAsk) {
@@ -174,7 +174,9 @@ final class ScriptRun {
         }
         rollBack();
         String kept = ledger.whatWasKept();
-        return failure.withMessage("Statement " + (index + 1) + " (" + step.mention() + ") failed: " + sentence(failure)
+        int line = error == null ? step.line() : writing.lineOf(step, error);
+        return failure.withMessage("Statement " + (index + 1) + " (" + step.mention() + ") failed"
+                        + (line == step.line() ? ": " : " at line " + line + ": ") + sentence(failure)
                         + kept.substring(0, kept.length() - 1) + reservation + ".")
                 .withHint(hint(failure));
     }
@@ -185,7 +187,7 @@ final class ScriptRun {
             case UNCERTAIN -> true;
             case COMMITS_ITSELF -> open;
             case COMMITS -> isCutOff(failure);
-            case UNDOABLE, ROLLS_BACK -> (atomic ? sealed : open) && witness.sawCommit();
+            case UNDOABLE, LASTING, ROLLS_BACK -> (atomic ? sealed : open) && witness.sawCommit();
             case SETTING, BEGINS, OUTSIDE, UNLOGGED -> false;
         };
     }

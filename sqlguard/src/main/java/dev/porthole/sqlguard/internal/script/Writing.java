@@ -23,6 +23,11 @@ public interface Writing {
     /** Whether a step that failed so, outside any transaction, may have kept part of its work. */
     boolean keepsPartOf(Session session, Step step, SQLException error) throws SQLException;
 
+    /** The script's line at which a step failed. */
+    default int lineOf(Step step, SQLException error) {
+        return step.line();
+    }
+
     /** Opens a transaction. With {@code sealed}, the steps are known not to end it, and nothing they call may. */
     default void begin(Session session, boolean sealed) throws SQLException {
         session.connection().setAutoCommit(false);

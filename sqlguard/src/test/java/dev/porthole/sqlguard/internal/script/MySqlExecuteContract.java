@@ -54,6 +54,22 @@ abstract class MySqlExecuteContract extends ExecuteContract {
     }
 
     @Test
+    void useNeedsNoDelimiter() {
+        String use = "USE " + database.value("SELECT database()");
+
+        assertThat(statements(execute(use + "\n" + inserts(1) + use + ";" + inserts(2))))
+                .extracting(each -> each.get("command"))
+                .containsExactly("USE", "INSERT", "USE", "INSERT");
+    }
+
+    @Test
+    void aFileOfTheClientsIsRefusedBeforeAnythingRuns() {
+        assertThatThrownBy(() -> withoutTransaction(inserts(1) + "LOAD DATA LOCAL INFILE 'rows.csv' INTO TABLE t"))
+                .hasMessageContainingAll("line 2", "Nothing was run");
+        assertThat(kept()).isEmpty();
+    }
+
+    @Test
     void aUserVariableIsNoSetting() {
         assertThat(dryRun("SET @global_id = 1;" + inserts(1)).fields()).containsEntry("atomic", true);
     }

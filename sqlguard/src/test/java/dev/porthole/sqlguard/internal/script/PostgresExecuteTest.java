@@ -31,7 +31,7 @@ class PostgresExecuteTest extends ExecuteContract {
     @Test
     void copyTakesTheRowsThatFollowItAndADryRunUndoesThem() {
         String script =
-                "\\restrict key\nCOPY t (a, b) FROM stdin;\n1\tit's; /* é\n2\t\\N\n\\.\nDELETE FROM t WHERE b IS NULL;";
+                "\\restrict key\nCOPY t (a, b) FROM stdin;\n1\tit's; /* é\r\n2\t\\N\n\\.\nDELETE FROM t WHERE b IS NULL;";
 
         assertThat(statements(dryRun(script)).get(0)).containsEntry("rowCount", 2L);
         assertThat(kept()).isEmpty();
@@ -112,6 +112,22 @@ class PostgresExecuteTest extends ExecuteContract {
         assertThatThrownBy(() -> execute("CREATE UNIQUE INDEX CONCURRENTLY half_built ON t (b)"))
                 .hasMessageEndingWith("Statement 1 may be kept in part. Nothing else was.");
         database.run("DROP INDEX half_built");
+    }
+
+    @Test
+    void aFailureBlamesOnlyTheStatementThatOutlastsTheRollback() {
+        database.run("CREATE SEQUENCE numbers");
+
+        assertThatThrownBy(() -> execute(inserts(1) + "SELECT setval('numbers', 5);" + inserts(1)))
+                .hasMessageEndingWith("(SQLSTATE 23505). Statement 2 may be kept in part. Nothing else was.");
+        assertThat(kept()).isEmpty();
+    }
+
+    @Test
+    void aCopyToTheClientIsRefusedBeforeAnythingRuns() {
+        assertThatThrownBy(() -> withoutTransaction(inserts(1) + "COPY t TO STDOUT"))
+                .hasMessageContainingAll("line 2", "Nothing was run");
+        assertThat(kept()).isEmpty();
     }
 
     @Test

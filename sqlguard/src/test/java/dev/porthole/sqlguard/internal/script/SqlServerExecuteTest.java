@@ -49,6 +49,12 @@ class SqlServerExecuteTest extends ExecuteContract {
     }
 
     @Test
+    void aFailureInsideABatchGivesItsOwnLine() {
+        assertThatThrownBy(() -> execute(inserts(1) + "GO\nDECLARE @a int = 1\n\nINSERT t VALUES (@a, 'x')\nSELECT 1"))
+                .hasMessageStartingWith("Statement 2 (BATCH at line 3) failed at line 5: ");
+    }
+
+    @Test
     void aCommitWithoutASemicolonHasNoDryRun() {
         assertThatThrownBy(() -> dryRun("INSERT INTO t VALUES (1, 'a') COMMIT"))
                 .hasMessageContaining("Nothing was run");

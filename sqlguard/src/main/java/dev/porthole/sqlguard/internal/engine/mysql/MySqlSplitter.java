@@ -80,6 +80,16 @@ final class MySqlSplitter {
             if (!marksExecutableComment(token)) {
                 tokens.add(token);
             }
+            if (first.is("USE") && tokens.size() == 2) {
+                // The client asks for no delimiter after it.
+                break;
+            }
+        }
+        if (first.is("LOAD") && words.hasPair("LOCAL", "INFILE")) {
+            throw PortholeException.invalid(
+                    "The LOAD at line " + script.lineOf(first.start())
+                            + " reads a file of the client's. Nothing was run.",
+                    "Write the rows as INSERT statements, or load the file with the mysql client.");
         }
         if (!tokens.isEmpty()) {
             steps.add(script.step(first.start(), end, words, effect(words)));

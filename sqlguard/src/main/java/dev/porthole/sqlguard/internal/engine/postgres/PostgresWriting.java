@@ -2,6 +2,7 @@ package dev.porthole.sqlguard.internal.engine.postgres;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.porthole.core.PortholeException;
 import dev.porthole.sqlguard.internal.guard.Lexer;
 import dev.porthole.sqlguard.internal.guard.Token;
 import dev.porthole.sqlguard.internal.jdbc.Session;
@@ -66,12 +67,23 @@ final class PostgresWriting implements Writing {
         }
         int end = token == null ? script.text().length() : token.end();
         Step step = script.step(words, effect(words));
+        if (first.is("COPY") && words.hasPair("TO", "STDOUT")) {
+            throw PortholeException.invalid(
+                    "The COPY at line " + step.line() + " sends its rows to a client. Nothing was run.",
+                    "Use a SELECT, or porthole export for a file.");
+        }
         if (first.is("SET") && words.has("STANDARD_CONFORMING_STRINGS")) {
             String value = tokens.get(tokens.size() - 1).value().toLowerCase(Locale.ROOT);
             script.continueAt(
                     end, new PostgresDialect(Set.of("off", "false", "no", "0").contains(value)));
         }
-        return first.is("COPY") && takesRows(words) ? step.withInput(copyRows(script, end)) : step;
+        if (!first.is("COPY") || !takesRows(words)) {
+            return step;
+        }
+        // The server insists on one kind of line end. Only CSV can hold one that is data.
+        String rows = copyRows(script, end);
+        boolean csv = tokens.stream().anyMatch(option -> option.value().equalsIgnoreCase("csv"));
+        return step.withInput(csv ? rows : rows.replace("\r\n", "\n"));
     }
 
     /** The lines after the statement's own, up to one that holds only {@code \.}. */
@@ -97,12 +109,12 @@ final class PostgresWriting implements Writing {
             case "VACUUM" -> Effect.OUTSIDE;
             case "REINDEX" -> words.has("CONCURRENTLY", "DATABASE", "SYSTEM") ? Effect.OUTSIDE : Effect.UNDOABLE;
             case "CREATE", "ALTER", "DROP" -> definitionEffect(words);
-            case "COPY" -> takesRows(words) ? Effect.UNDOABLE : Effect.UNCERTAIN;
+            case "COPY" -> takesRows(words) ? Effect.UNDOABLE : Effect.LASTING;
             case "DO" ->
                 words.inStrings(new PostgresDialect()).anyMatch(PostgresWriting::callsLastingFunction)
-                        ? Effect.UNCERTAIN
+                        ? Effect.LASTING
                         : Effect.UNDOABLE;
-            default -> callsLastingFunction(words) ? Effect.UNCERTAIN : Effect.UNDOABLE;
+            default -> callsLastingFunction(words) ? Effect.LASTING : Effect.UNDOABLE;
         };
     }
 
@@ -116,7 +128,7 @@ final class PostgresWriting implements Writing {
         }
         boolean runsQuery = words.has("SELECT")
                 && (words.object().equals("TABLE") || words.at(1).equals("MATERIALIZED"));
-        return runsQuery && callsLastingFunction(words) ? Effect.UNCERTAIN : Effect.UNDOABLE;
+        return runsQuery && callsLastingFunction(words) ? Effect.LASTING : Effect.UNDOABLE;
     }
 
     private static boolean isServerWide(Words words) {

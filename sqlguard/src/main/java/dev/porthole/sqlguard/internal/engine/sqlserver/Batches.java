@@ -104,13 +104,15 @@ final class Batches {
         if (serverWide) {
             return Effect.OUTSIDE;
         }
-        if (words.has("KILL", "SHUTDOWN", "DBCC")
-                || endsTransactionInText(words)
-                || words.tokens().stream().anyMatch(Batches::escapes)) {
+        boolean lasts =
+                words.has("KILL", "SHUTDOWN", "DBCC") || words.tokens().stream().anyMatch(Batches::escapes);
+        boolean controls =
+                words.has("COMMIT", "ROLLBACK") || TRANSACTION.stream().anyMatch(word -> words.hasPair("BEGIN", word));
+        if (endsTransactionInText(words) || (lasts && controls)) {
             return Effect.UNCERTAIN;
         }
-        if (TRANSACTION.stream().noneMatch(word -> words.hasPair("BEGIN", word)) && !words.has("COMMIT", "ROLLBACK")) {
-            return Effect.UNDOABLE;
+        if (!controls) {
+            return lasts ? Effect.LASTING : Effect.UNDOABLE;
         }
         if (several) {
             return endsWithItsOnlyRollback(words) ? Effect.ROLLS_BACK : Effect.UNCERTAIN;

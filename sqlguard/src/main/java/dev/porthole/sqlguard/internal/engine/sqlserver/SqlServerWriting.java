@@ -1,5 +1,7 @@
 package dev.porthole.sqlguard.internal.engine.sqlserver;
 
+import com.microsoft.sqlserver.jdbc.SQLServerError;
+import com.microsoft.sqlserver.jdbc.SQLServerException;
 import dev.porthole.sqlguard.internal.guard.Lexer;
 import dev.porthole.sqlguard.internal.jdbc.Jdbc;
 import dev.porthole.sqlguard.internal.jdbc.Session;
@@ -39,6 +41,19 @@ final class SqlServerWriting implements Writing {
         return verb.equals("DROP")
                 ? new Words(Lexer.tokens(new SqlServerDialect(), step.sql())).hasList()
                 : !INDIVISIBLE.contains(verb);
+    }
+
+    /** The server counts from the start of the batch, or of the procedure or trigger that it names. */
+    @Override
+    public int lineOf(Step step, SQLException error) {
+        SQLServerError reported = error instanceof SQLServerException own ? own.getSQLServerError() : null;
+        if (reported == null
+                || !step.command().equals(Step.BATCH)
+                || !reported.getProcedureName().isEmpty()) {
+            return step.line();
+        }
+        long within = reported.getLineNumber();
+        return within < 1 || within > step.sql().lines().count() ? step.line() : step.line() + (int) within - 1;
     }
 
     /**
