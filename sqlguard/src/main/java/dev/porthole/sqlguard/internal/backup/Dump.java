@@ -24,6 +24,7 @@ import javax.net.ssl.X509TrustManager;
 
 /** One backup in the making, in a scratch folder that only its owner can enter. */
 public final class Dump {
+    private static final String PACKED = "backup.gz";
     private static final int CHUNK = 1 << 16;
     private static final long REPORT_EVERY = Duration.ofMillis(200).toNanos();
 
@@ -70,22 +71,29 @@ public final class Dump {
     /** Reports progress, and says whether to go on. It is cheap enough to call in a loop. */
     public boolean proceed() {
         if (System.nanoTime() - reportedAt >= REPORT_EVERY) {
-            reportedAt = System.nanoTime();
-            long size = scratch.size();
-            if (size > reportedSize) {
-                reportedSize = size;
-                call.caller().progress().report(size, "bytes");
-            }
+            report();
         }
         return !call.caller().cancellation().isCancelled() && !scratch.isAbandoned();
     }
 
     public void throwIfStopped() {
         if (!proceed()) {
-            throw new PortholeException(
-                    ErrorCode.TIMEOUT,
-                    "The backup was cancelled, and nothing was kept.",
-                    "Start it again if you need it.");
+            throw cancelled();
+        }
+    }
+
+    static PortholeException cancelled() {
+        return new PortholeException(
+                ErrorCode.TIMEOUT, "The backup was cancelled, and nothing was kept.", "Start it again if you need it.");
+    }
+
+    /** Progress is all the bytes written, so that it goes on rising while a finished dump is compressed. */
+    void report() {
+        reportedAt = System.nanoTime();
+        long size = scratch.size() + spare(PACKED).toFile().length();
+        if (size > reportedSize) {
+            reportedSize = size;
+            call.caller().progress().report(size, "bytes");
         }
     }
 
@@ -115,7 +123,7 @@ public final class Dump {
         if (!request.compress()) {
             return;
         }
-        Path packed = spare("backup.gz");
+        Path packed = spare(PACKED);
         try (InputStream in = Files.newInputStream(target());
                 OutputStream out = new GZIPOutputStream(Files.newOutputStream(packed), CHUNK)) {
             byte[] chunk = new byte[CHUNK];
@@ -124,6 +132,7 @@ public final class Dump {
                 out.write(chunk, 0, length);
             }
         }
+        report();
         Files.move(packed, target(), StandardCopyOption.REPLACE_EXISTING);
     }
 }

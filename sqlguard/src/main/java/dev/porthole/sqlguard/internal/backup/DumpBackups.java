@@ -1,6 +1,7 @@
 package dev.porthole.sqlguard.internal.backup;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.porthole.core.BackupRequest;
 import dev.porthole.core.PortholeException;
@@ -10,11 +11,14 @@ import dev.porthole.sqlguard.internal.engine.EngineParts;
 import dev.porthole.sqlguard.internal.folder.Folders;
 import dev.porthole.sqlguard.internal.jdbc.Sessions;
 import java.io.IOException;
+import java.nio.file.AccessDeniedException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.LinkOption;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Instant;
 import java.time.ZoneOffset;
@@ -42,18 +46,19 @@ public final class DumpBackups implements Backups {
         dumper.check(call, request);
         try {
             createPrivately(folder);
-            String wanted = request.outputPath();
-            boolean named = wanted != null && !wanted.isBlank();
-            Path target = wanted != null && named ? inside(folder, wanted) : folder.toRealPath();
-            try (Scratch scratch = new Scratch(folder)) {
+            String wanted = requireNonNullElse(request.outputPath(), "");
+            try (Scratch scratch = new Scratch(wanted.isBlank() ? folder : nearestFolder(inside(folder, wanted)))) {
                 Dump dump = new Dump(call, request, sessions, scratch);
                 dumper.dump(dump);
                 dump.throwIfStopped();
+                dump.report();
                 long size = scratch.size();
-                call.caller().progress().report(size, "bytes");
-                if (!named) {
-                    return new Backup(publishUnderNewName(scratch, target, call, dumper.extension(request)), size);
+                if (wanted.isBlank()) {
+                    return new Backup(
+                            publishUnderNewName(scratch, folder.toRealPath(), call, dumper.extension(request)), size);
                 }
+                // A dump can take hours, in which a link may have appeared on the way.
+                Path target = inside(folder, wanted);
                 createPrivately(requireNonNull(target.getParent()));
                 scratch.publish(target);
                 return new Backup(target, size);
@@ -63,10 +68,14 @@ public final class DumpBackups implements Backups {
                     taken.getFile() + " exists already, and a backup never overwrites.", "Choose another outputPath.");
         } catch (InvalidPathException e) {
             throw PortholeException.invalid("outputPath is not a valid path.", "Use a plain file name.");
+        } catch (AccessDeniedException e) {
+            throw PortholeException.invalid(
+                    "The backup could not be written: this user may not write " + e.getFile() + ".",
+                    "Check the folder's permissions.");
         } catch (IOException e) {
             throw PortholeException.invalid(
                     "The backup could not be written in " + folder + ": " + e.getMessage(),
-                    "Check the folder's permissions and free space.");
+                    "Check the path and the free space.");
         }
     }
 
@@ -74,10 +83,18 @@ public final class DumpBackups implements Backups {
         Path target = Folders.resolveInside(folder, outputPath)
                 .orElseThrow(() -> PortholeException.notAllowed(
                         outputPath + " is outside the environment's backupDir.", "Name a path inside " + folder + "."));
-        if (Files.exists(target, LinkOption.NOFOLLOW_LINKS)) {
-            throw new FileAlreadyExistsException(target.toString());
+        try {
+            // Unlike a test for existence, this also fails on a name that is too long, or that leads through a file.
+            Files.readAttributes(target, BasicFileAttributes.class, LinkOption.NOFOLLOW_LINKS);
+        } catch (NoSuchFileException free) {
+            return target;
         }
-        return target;
+        throw new FileAlreadyExistsException(target.toString());
+    }
+
+    /** A backup grows on the disk that it ends up on, since a move from another one would show it half copied. */
+    private static Path nearestFolder(Path target) {
+        return Files.isDirectory(target) ? target : nearestFolder(requireNonNull(target.getParent()));
     }
 
     private static Path publishUnderNewName(Scratch scratch, Path folder, Call call, String extension)

@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -22,11 +23,22 @@ import org.jspecify.annotations.Nullable;
 public final class DumpProgram {
     private static final int POLL_MILLIS = 50;
     private static final int LONGEST_COMPLAINT = 600;
+    private static final int STATUS_AFTER_INTERRUPT = 130;
+
+    /** MySQL's programs also warn of an unknown option that begins with loose, and then go on without it. */
+    private static final Pattern SIGN_OF_AGE =
+            Pattern.compile("unknown (option|variable) '(?!-*loose)|server version mismatch");
 
     private final Path path;
+    private final String install;
+    private final List<String> foreignPrefixes;
+    private final Map<String, String> variables;
 
-    private DumpProgram(Path path) {
+    private DumpProgram(Path path, String install, List<String> foreignPrefixes, Map<String, String> variables) {
         this.path = path;
+        this.install = install;
+        this.foreignPrefixes = foreignPrefixes;
+        this.variables = variables;
     }
 
     /** Every program of these names in the folders of {@code searchPath}, but for relative ones. Never none. */
@@ -38,7 +50,7 @@ public final class DumpProgram {
                 .flatMap(folder -> Arrays.stream(names)
                         .flatMap(name -> Stream.of(new File(folder, name), new File(folder, name + ".exe"))))
                 .filter(file -> file.isFile() && file.canExecute())
-                .map(file -> new DumpProgram(file.toPath()))
+                .map(file -> new DumpProgram(file.toPath(), install, List.of(), Map.of()))
                 .toList();
         if (found.isEmpty()) {
             throw new PortholeException(
@@ -49,37 +61,62 @@ public final class DumpProgram {
         return found;
     }
 
-    /** What the program says of itself. */
-    public String version(Dump dump) throws IOException {
-        return complete(dump, new ProcessBuilder(path.toString(), "--version")).said();
-    }
-
     /**
-     * Runs the program to its end.
+     * This program with these variables.
      *
      * @param foreignPrefix the variables that begin so are not inherited, since they could send it elsewhere
      */
-    public void run(Dump dump, List<String> arguments, String foreignPrefix, Map<String, String> variables)
-            throws IOException {
+    public DumpProgram withVariables(String foreignPrefix, Map<String, String> variables) {
+        return new DumpProgram(path, install, List.of(foreignPrefix), variables);
+    }
+
+    /** What the program says of itself. */
+    public String version(Dump dump) throws IOException {
+        return complete(dump, command(List.of("--version"))).said();
+    }
+
+    /** Runs the program to its end. */
+    public void run(Dump dump, List<String> arguments) throws IOException {
+        Exit exit = complete(dump, command(arguments));
+        if (exit.status() != 0) {
+            throw failure(exit);
+        }
+    }
+
+    private ProcessBuilder command(List<String> arguments) {
         ProcessBuilder builder = new ProcessBuilder(new ArrayList<>(List.of(path.toString())));
         builder.command().addAll(arguments);
         builder.environment()
                 .keySet()
-                .removeIf(name -> name.startsWith(foreignPrefix)
+                .removeIf(name -> foreignPrefixes.stream().anyMatch(name::startsWith)
                         || name.startsWith("PORTHOLE_")
                         || name.startsWith("LINKIT_SQL_"));
         builder.environment().putAll(variables);
-        Exit exit = complete(dump, builder);
-        if (exit.status() != 0) {
-            String lowerCase = exit.said().toLowerCase(Locale.ROOT);
-            boolean denied = lowerCase.contains(" denied") || lowerCase.contains("insufficient privileges");
-            throw new PortholeException(
-                    denied ? ErrorCode.PERMISSION_DENIED : ErrorCode.SQL_ERROR,
-                    path.getFileName() + " failed, and nothing was kept: " + exit.said(),
-                    denied
-                            ? "The login has to be able to read every table and definition that is backed up."
-                            : "Check the names in tables and schemas, and that the program is as new as the server.");
+        return builder;
+    }
+
+    private PortholeException failure(Exit exit) {
+        // Ctrl-C reaches the program too, and may end it before Porthole has heard of it.
+        if (exit.status() == STATUS_AFTER_INTERRUPT) {
+            return Dump.cancelled();
         }
+        String message = path.getFileName() + " failed, and nothing was kept: "
+                + (exit.said().isEmpty() ? "it ended with status " + exit.status() + "." : exit.said());
+        String lowerCase = exit.said().toLowerCase(Locale.ROOT);
+        if (SIGN_OF_AGE.matcher(lowerCase).find()) {
+            return new PortholeException(
+                    ErrorCode.SETUP_REQUIRED, message, "It is too old for this server. " + install);
+        }
+        if (lowerCase.contains(" denied") || lowerCase.contains("insufficient privileges")) {
+            return new PortholeException(
+                    ErrorCode.PERMISSION_DENIED,
+                    message,
+                    "The login has to be able to read every table and definition that is backed up.");
+        }
+        return new PortholeException(
+                ErrorCode.SQL_ERROR,
+                message,
+                "Check the names in tables and schemas, and that the program is as new as the server.");
     }
 
     private record Exit(int status, String said) {}

@@ -100,7 +100,7 @@ final class MySqlDumper implements Dumper {
         // Even with --no-defaults, mysqldump would take a login from ~/.mylogin.cnf.
         variables.put("MYSQL_TEST_LOGIN_FILE", dump.spare("none").toString());
         dump.password().ifPresent(password -> variables.put("MYSQL_PWD", password));
-        program.run(dump, arguments, "MYSQL_", variables);
+        program.withVariables("MYSQL_", variables).run(dump, arguments);
         dump.compressIfAsked();
     }
 

@@ -17,6 +17,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -64,25 +65,33 @@ final class PostgresDumper implements Dumper {
                                         "SELECT current_database(), session_user, current_setting('server_version_num')::int",
                                         row -> new Server(row.getString(1), row.getString(2), row.getInt(3) / 10_000))
                                 .get(0));
-        program(dump, server.version()).run(dump, arguments(dump), "PG", variables(dump, server));
+        List<String> selection =
+                dump.sessions().read(dump.call(), session -> DumpSelection.arguments(session, dump.request()));
+        program(dump, server).run(dump, arguments(dump, selection));
     }
 
-    private DumpProgram program(Dump dump, int serverVersion) throws IOException {
-        String install = "Install PostgreSQL's client programs, version " + serverVersion
-                + " or later: postgresql-client-" + serverVersion + " with apt, or libpq with Homebrew.";
-        for (DumpProgram program : DumpProgram.find(searchPath, install, "pg_dump")) {
-            Matcher version = VERSION.matcher(program.version(dump));
-            if (version.find() && Integer.parseInt(version.group(1)) >= serverVersion) {
+    private DumpProgram program(Dump dump, Server server) throws IOException {
+        String install = "Install PostgreSQL's client programs, version " + server.version()
+                + " or later: postgresql-client-" + server.version() + " with apt, or libpq with Homebrew.";
+        Map<String, String> variables = variables(dump, server);
+        String fault = "";
+        for (DumpProgram found : DumpProgram.find(searchPath, install, "pg_dump")) {
+            // Debian's pg_dump is a wrapper that picks a version by these variables, so it is asked with them too.
+            DumpProgram program = found.withVariables("PG", variables);
+            String said = program.version(dump);
+            Matcher version = VERSION.matcher(said);
+            if (!version.find()) {
+                fault = "does not run: " + said;
+            } else if (Integer.parseInt(version.group(1)) < server.version()) {
+                fault = "is older than the server, which is version " + server.version() + ".";
+            } else {
                 return program;
             }
         }
-        throw new PortholeException(
-                ErrorCode.SETUP_REQUIRED,
-                "The pg_dump on the PATH is older than the server, which is version " + serverVersion + ".",
-                install);
+        throw new PortholeException(ErrorCode.SETUP_REQUIRED, "The pg_dump on the PATH " + fault, install);
     }
 
-    private static List<String> arguments(Dump dump) {
+    private static List<String> arguments(Dump dump, List<String> selection) {
         BackupRequest request = dump.request();
         List<String> arguments = new ArrayList<>(List.of(
                 "--no-password",
@@ -95,22 +104,8 @@ final class PostgresDumper implements Dumper {
         if (request.dataOnly() || request.schemaOnly()) {
             arguments.add(request.dataOnly() ? "--data-only" : "--schema-only");
         }
-        List<String> schemas =
-                request.schemas().stream().map(PostgresDumper::pattern).toList();
-        if (request.tables().isEmpty()) {
-            schemas.forEach(schema -> arguments.add("--schema=" + schema));
-        }
-        // Given a table, pg_dump ignores --schema, so the schemas go into the pattern of each table without one.
-        String anySchema = schemas.isEmpty() ? "" : "(" + String.join("|", schemas) + ").";
-        for (String table : request.tables()) {
-            arguments.add("--table=" + (table.contains(".") ? "" : anySchema) + pattern(table));
-        }
+        arguments.addAll(selection);
         return arguments;
-    }
-
-    /** Quotes keep a name's case and its marks. Only the dot and the star keep their meaning, unless it has quotes. */
-    private static String pattern(String name) {
-        return name.contains("\"") ? name : '"' + name.replace(".", "\".\"").replace("*", "\"*\"") + '"';
     }
 
     private static Map<String, String> variables(Dump dump, Server server) throws IOException {
@@ -130,6 +125,8 @@ final class PostgresDumper implements Dumper {
                     "PGHOSTADDR", InetAddress.getByName(address.getHostString()).getHostAddress());
         }
         dump.password().ifPresent(password -> variables.put("PGPASSWORD", password));
+        // Given no password, the driver signed in with the one in this file.
+        Optional.ofNullable(System.getenv("PGPASSFILE")).ifPresent(file -> variables.put("PGPASSFILE", file));
         String mode = endpoint.effectiveTls()
                 .map(tls -> switch (tls) {
                     case VERIFY -> "verify-full";

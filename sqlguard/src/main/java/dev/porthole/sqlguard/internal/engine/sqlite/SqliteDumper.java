@@ -8,16 +8,23 @@ import dev.porthole.sqlguard.internal.backup.Dump;
 import dev.porthole.sqlguard.internal.backup.Dumper;
 import dev.porthole.sqlguard.internal.jdbc.Dial;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import org.sqlite.ProgressHandler;
 import org.sqlite.SQLiteConnection;
+import org.sqlite.SQLiteErrorCode;
 import org.sqlite.SQLiteLimits;
+import org.sqlite.core.DB;
 
 /** Backs up with {@code VACUUM INTO}: one consistent snapshot, taken while others go on using the file. */
 final class SqliteDumper implements Dumper {
     private static final int STEPS_BETWEEN_LOOKS = 10_000;
+    private static final int BUSY_MILLIS = 100;
+    private static final int BUSY_TRIES = 3;
+    private static final int ALL_PAGES = -1;
     private static final String WHOLE_FILE = "A SQLite backup is a copy of the whole file. Leave the option out.";
 
     @Override
@@ -52,6 +59,11 @@ final class SqliteDumper implements Dumper {
             try (PreparedStatement copy = connection.prepareStatement("VACUUM INTO ?")) {
                 copy.setString(1, dump.target().toString());
                 copy.execute();
+            } catch (SQLException error) {
+                if (error.getErrorCode() != SQLiteErrorCode.SQLITE_ERROR.code) {
+                    throw error;
+                }
+                copyPages(connection.unwrap(SQLiteConnection.class), dump.target());
             }
         } catch (SQLException error) {
             dump.throwIfStopped();
@@ -61,5 +73,19 @@ final class SqliteDumper implements Dumper {
                     "Check the free space, and that no writer holds the database for long.");
         }
         dump.compressIfAsked();
+    }
+
+    /**
+     * {@code VACUUM} fails on a schema that uses an application's own collation or function, as Android's do. Copying
+     * pages needs neither, and in one step it is as consistent, but that step cannot be interrupted.
+     */
+    private static void copyPages(SQLiteConnection connection, Path target) throws IOException, SQLException {
+        Files.deleteIfExists(target);
+        int result = connection
+                .getDatabase()
+                .backup("main", target.toString(), (remaining, all) -> {}, BUSY_MILLIS, BUSY_TRIES, ALL_PAGES);
+        if (result != SQLiteErrorCode.SQLITE_OK.code) {
+            throw DB.newSQLException(result, "the pages could not be copied");
+        }
     }
 }

@@ -42,6 +42,20 @@ class PostgresDumperTest {
     }
 
     @Test
+    void aProgramThatDoesNotRunIsNotCalledOld() throws IOException {
+        install("echo 'libpq.so.5: cannot open shared object file'; exit 127");
+
+        assertThat(failure()).hasMessageContaining("does not run: libpq.so.5");
+    }
+
+    @Test
+    void aProgramThatLacksAnOptionIsTooOld() throws IOException {
+        install("echo \"pg_dump (PostgreSQL) 99.0: unknown variable 'ssl-mode'\"; test \"$1\" = --version");
+
+        assertThat(failure().hint()).contains("too old", "Install");
+    }
+
+    @Test
     void thePasswordIsNotOnTheCommandLine() throws IOException {
         install("echo \"pg_dump (PostgreSQL) 99.0 $*\"; test \"$1\" = --version");
 
