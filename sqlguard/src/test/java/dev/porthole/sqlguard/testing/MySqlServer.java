@@ -1,5 +1,7 @@
 package dev.porthole.sqlguard.testing;
 
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
 import dev.porthole.core.Engine;
 import dev.porthole.sqlguard.testing.TestServer.Superuser;
 import java.io.IOException;
@@ -13,18 +15,32 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.testcontainers.mariadb.MariaDBContainer;
 
-/** A throwaway MariaDB or MySQL from the installed programs. */
-final class MySqlServer {
+/** A throwaway MariaDB or MySQL from the installed programs. A test that needs TLS starts its own. */
+final class MySqlServer implements OwnServer {
     private static final String SUPERUSER = """
             CREATE USER admin@'%' IDENTIFIED BY 'admin-password';
             GRANT ALL ON *.* TO admin@'%' WITH GRANT OPTION;
             """;
 
-    private MySqlServer() {}
+    private final Path folder = Programs.newFolder();
+    private final Superuser superuser =
+            new Superuser(Engine.MYSQL, "127.0.0.1", Programs.freePort(), "admin", "admin-password");
+    private final Process process;
+
+    /** A MariaDB of the test's own that offers {@link #certificate()}, or a skipped test. */
+    static MySqlServer startMariaDbWithTls() {
+        Optional<Path> server = Programs.find("mariadbd");
+        assumeTrue(server.isPresent(), "MariaDB is not installed");
+        return mariaDb(server.orElseThrow(), true);
+    }
+
+    private static MySqlServer mariaDb(Path server, boolean tls) {
+        return new MySqlServer(server, "--innodb-log-file-size=8M", "mariadb-install-db", "--skip-test-db", tls);
+    }
 
     static Optional<Superuser> findMariaDb() {
         return Programs.find("mariadbd")
-                .map(server -> start(server, "--innodb-log-file-size=8M", "mariadb-install-db", "--skip-test-db"))
+                .map(server -> mariaDb(server, false).untilExit())
                 .or(() ->
                         Containers.start(Engine.MYSQL, () -> new MariaDBContainer("mariadb:11").withUsername("root")));
     }
@@ -32,12 +48,12 @@ final class MySqlServer {
     static Optional<Superuser> findMySql() {
         return Optional.ofNullable(System.getenv("TEST_MYSQL_BIN"))
                 .map(programs -> Path.of(programs, "mysqld"))
-                .map(server -> start(server, "--mysqlx=off", server.toString(), "--initialize-insecure"));
+                .map(server -> new MySqlServer(
+                                server, "--mysqlx=off", server.toString(), "--initialize-insecure", false)
+                        .untilExit());
     }
 
-    private static Superuser start(Path server, String ownOption, String installer, String installOption) {
-        Path folder = Programs.newFolder();
-        Superuser superuser = new Superuser(Engine.MYSQL, "127.0.0.1", Programs.freePort(), "admin", "admin-password");
+    private MySqlServer(Path server, String ownOption, String installer, String installOption, boolean tls) {
         List<String> options = List.of(
                 "--no-defaults",
                 "--datadir=" + folder.resolve("data"),
@@ -58,21 +74,47 @@ final class MySqlServer {
                     "--socket=" + folder.resolve("socket"),
                     "--character-set-server=utf8mb4",
                     "--init-file=" + Files.writeString(folder.resolve("init.sql"), SUPERUSER));
-            Process process = new ProcessBuilder(Stream.of(List.of(server.toString()), options, serving)
+            List<String> encryption = tls
+                    ? List.of(
+                            "--ssl-cert=" + Programs.selfSignedCertificate(folder),
+                            "--ssl-key=" + folder.resolve("server.key"))
+                    : List.of();
+            process = new ProcessBuilder(Stream.of(List.of(server.toString()), options, serving, encryption)
                             .flatMap(List::stream)
                             .toList())
                     .redirectErrorStream(true)
                     .redirectOutput(folder.resolve("log").toFile())
                     .start();
-            Runtime.getRuntime().addShutdownHook(new Thread(() -> {
-                process.destroyForcibly().onExit().join();
-                Programs.delete(folder);
-            }));
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
-        Programs.await(server + " answers", () -> answers(superuser));
+        try {
+            Programs.await(server + " answers", () -> answers(superuser));
+        } catch (AssertionError silent) {
+            close();
+            throw silent;
+        }
+    }
+
+    private Superuser untilExit() {
+        Runtime.getRuntime().addShutdownHook(new Thread(this::close));
         return superuser;
+    }
+
+    @Override
+    public Path certificate() {
+        return folder.resolve("server.crt");
+    }
+
+    @Override
+    public TestDatabase newDatabase() {
+        return TestDatabase.on(superuser);
+    }
+
+    @Override
+    public void close() {
+        process.destroyForcibly().onExit().join();
+        Programs.delete(folder);
     }
 
     private static boolean answers(Superuser superuser) {

@@ -14,7 +14,7 @@ import java.util.Optional;
 import org.testcontainers.postgresql.PostgreSQLContainer;
 
 /** A throwaway PostgreSQL from the installed programs. A test that restarts its server or needs TLS starts its own. */
-public final class PostgresServer implements AutoCloseable {
+public final class PostgresServer implements OwnServer {
     private final Path programs;
     private final Path folder = Programs.newFolder();
     private final Superuser superuser =
@@ -79,11 +79,12 @@ public final class PostgresServer implements AutoCloseable {
         return superuser;
     }
 
-    /** Self-signed, and valid for {@code localhost} but not for {@code 127.0.0.1}. */
+    @Override
     public Path certificate() {
         return folder.resolve("server.crt");
     }
 
+    @Override
     public TestDatabase newDatabase() {
         return TestDatabase.on(superuser);
     }

@@ -20,7 +20,6 @@ import dev.porthole.core.env.Endpoint;
 import dev.porthole.core.env.Environment;
 import dev.porthole.core.env.Grants;
 import dev.porthole.core.env.Policy;
-import dev.porthole.sqlguard.testing.PostgresServer;
 import dev.porthole.sqlguard.testing.TestDatabase;
 import dev.porthole.sqlguard.testing.TestDatabase.Login;
 import dev.porthole.sqlguard.testing.TestServer;
@@ -68,8 +67,16 @@ class BackupTest {
 
     @ParameterizedTest
     @CsvSource({
-        "POSTGRES, PLAIN, false", "POSTGRES, PLAIN, true", "POSTGRES, CUSTOM, true", "POSTGRES, TAR, false",
-        "POSTGRES, DIRECTORY, false", "MARIADB, PLAIN, false", "MYSQL, PLAIN, true", "SQLITE, PLAIN, false",
+        "POSTGRES, PLAIN, false",
+        "POSTGRES, PLAIN, true",
+        "POSTGRES, CUSTOM, true",
+        "POSTGRES, TAR, false",
+        "POSTGRES, CUSTOM, false",
+        "POSTGRES, DIRECTORY, true",
+        "POSTGRES, DIRECTORY, false",
+        "MARIADB, PLAIN, false",
+        "MYSQL, PLAIN, true",
+        "SQLITE, PLAIN, false",
         "SQLITE, PLAIN, true"
     })
     void aBackupRestoresWithTheEnginesOwnToolToTheSameRows(TestServer server, Layout layout, boolean compress)
@@ -161,22 +168,6 @@ class BackupTest {
         assertThat(catchThrowableOfType(PortholeException.class, () -> porthole.backup(plain(List.of(), null)))
                         .hint())
                 .contains("BACKUP DATABASE [sh]]op] TO DISK = N'sh]op-copy.bak' WITH COPY_ONLY");
-    }
-
-    @Test
-    void theDumpProgramVerifiesTheServerAsTheEnvironmentDoes() {
-        try (PostgresServer server = PostgresServer.startOwn(true);
-                TestDatabase database = server.newDatabase()) {
-            Endpoint own = database.endpoint(Login.READER);
-            Endpoint verified = Endpoint.server(Engine.POSTGRES, "localhost", own.port(), own.database(), own.user())
-                    .withTls(Endpoint.Tls.VERIFY, server.certificate());
-
-            Answer backup = database.porthole(
-                            Login.READER, new Environment("db", null, verified, Policy.DEFAULT, grant()))
-                    .backup(plain(List.of(), null));
-
-            assertThat(Path.of((String) backup.fields().get("path"))).content().contains("dump complete");
-        }
     }
 
     @Test
