@@ -14,10 +14,13 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Runs an environment's saved queries. */
 public final class SavedQueries {
+    private static final Pattern NO_BIGINT_HERE = Pattern.compile("\\bbigint\\b.*\\(SQLSTATE 42\\w{3}\\)$");
+
     private final Ports ports;
 
     public SavedQueries(Ports ports) {
@@ -27,7 +30,7 @@ public final class SavedQueries {
     public QueryAnswer run(Call call, String name, Map<String, @Nullable Object> arguments) {
         SavedQuery query = find(call, name);
         call.noteSql(query.sql());
-        Map<String, Object> values = values(query, arguments);
+        Map<String, Object> values = values(call, query, arguments);
         SqlChecker.Positional positional = ports.databases().checker().positional(call.engine(), query.sql());
         List<Object> parameters = new ArrayList<>();
         for (String mark : positional.names()) {
@@ -40,8 +43,24 @@ public final class SavedQueries {
             }
             parameters.add(value);
         }
+        try {
+            return query(call, positional.sql(), parameters);
+        } catch (PortholeException failure) {
+            // An integer goes as a bigint, so that arithmetic on it does not overflow. But PostgreSQL has no substring
+            // or date + for one, and says so as it parses, before anything runs.
+            List<Object> narrowed =
+                    parameters.stream().map(ParameterValues::narrowed).toList();
+            if (narrowed.equals(parameters)
+                    || !NO_BIGINT_HERE.matcher(failure.getMessage()).find()) {
+                throw failure;
+            }
+            return query(call, positional.sql(), narrowed);
+        }
+    }
+
+    private QueryAnswer query(Call call, String sql, List<Object> parameters) {
         // Its tool has no maxRows to raise, so it gets the environment's ceiling.
-        QueryRequest request = QueryRequest.of(call.environment().name(), positional.sql(), parameters.toArray())
+        QueryRequest request = QueryRequest.of(call.environment().name(), sql, parameters.toArray())
                 .withMaxRows(call.policy().maxRows());
         return new Querying(ports).query(call, request);
     }
@@ -58,7 +77,7 @@ public final class SavedQueries {
                                 + listed(queries.stream().map(SavedQuery::name).toList())));
     }
 
-    private static Map<String, Object> values(SavedQuery query, Map<String, @Nullable Object> arguments) {
+    private static Map<String, Object> values(Call call, SavedQuery query, Map<String, @Nullable Object> arguments) {
         List<String> declared = query.parameters().stream().map(Parameter::name).toList();
         for (String given : arguments.keySet()) {
             if (!declared.contains(given)) {
@@ -68,7 +87,7 @@ public final class SavedQueries {
         }
         Map<String, Object> values = new HashMap<>();
         for (Parameter parameter : query.parameters()) {
-            values.put(parameter.name(), ParameterValues.of(parameter, arguments.get(parameter.name())));
+            values.put(parameter.name(), ParameterValues.of(call, parameter, arguments.get(parameter.name())));
         }
         return values;
     }
