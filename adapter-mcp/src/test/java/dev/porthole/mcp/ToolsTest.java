@@ -170,6 +170,13 @@ class ToolsTest extends ConversationTestBase {
     }
 
     @Test
+    void aNumberedNameIsNeverAnotherQuerysOwn() throws IOException {
+        backstage.environments.addAll(List.of(savedOn("a_b", "c"), savedOn("a", "b_c"), savedOn("a_b_c", "2")));
+
+        assertThat(names(tools())).endsWith("a_b_c", "a_b_c_3", "a_b_c_2");
+    }
+
+    @Test
     void thePolicyResourceGivesTheRulesButNotWhatTheyHide() throws IOException {
         Policy policy = Policy.builder()
                 .allow("safe_*")

@@ -30,13 +30,22 @@ final class SavedQueryTool extends Tool {
     /** The saved queries of these environments, each under a name of its own. */
     static List<Tool> of(List<Environment> environments) {
         List<Tool> tools = new ArrayList<>();
-        Set<String> taken = new HashSet<>();
+        // A numbered name must not be one that another query has by right.
+        Set<String> rightful = new HashSet<>();
         for (Environment environment : environments) {
             for (SavedQuery query : environment.grants().queries()) {
-                String wanted = (environment.name() + "_" + query.name()).replaceAll("[^A-Za-z0-9_-]", "_");
+                rightful.add(fitted(wanted(environment, query), ""));
+            }
+        }
+        Set<String> taken = new HashSet<>(rightful);
+        for (Environment environment : environments) {
+            for (SavedQuery query : environment.grants().queries()) {
+                String wanted = wanted(environment, query);
                 String name = fitted(wanted, "");
-                for (int number = 2; !taken.add(name); number++) {
+                boolean free = rightful.remove(name);
+                for (int number = 2; !free; number++) {
                     name = fitted(wanted, "_" + number);
+                    free = taken.add(name);
                 }
                 tools.add(new SavedQueryTool(name, environment.name(), query));
             }
@@ -47,6 +56,10 @@ final class SavedQueryTool extends Tool {
     @Override
     String run(Porthole porthole, Arguments arguments) {
         return porthole.savedQuery(env, query, arguments.asSent()).toJson();
+    }
+
+    private static String wanted(Environment environment, SavedQuery query) {
+        return (environment.name() + "_" + query.name()).replaceAll("[^A-Za-z0-9_-]", "_");
     }
 
     private static String fitted(String name, String suffix) {
