@@ -4,15 +4,20 @@ import dev.porthole.core.PortholeException;
 import dev.porthole.sqlguard.internal.guard.Dialect;
 import dev.porthole.sqlguard.internal.guard.Lexer;
 import dev.porthole.sqlguard.internal.guard.Token;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A script as an engine's splitter walks it: token by token, or line by line where a client's syntax calls for it. */
 public final class ScriptText {
+    /** With these limits, a script of any shape fits the heap. */
+    private static final int MOST_STEPS = 1_000_000;
+
+    private static final int MOST_TOKENS_IN_A_STEP = 500_000;
+
     private final String text;
     private Lexer lexer;
     private int countedTo;
     private int line = 1;
+    private int steps;
 
     public ScriptText(Dialect dialect, String text) {
         this.text = text;
@@ -32,6 +37,18 @@ public final class ScriptText {
                     "Replace it with an ordinary space.");
         }
         return token;
+    }
+
+    /** Adds a token to the statement that is being read. */
+    public void collect(Words words, Token token) {
+        words.add(token);
+        if (words.tokens().size() > MOST_TOKENS_IN_A_STEP) {
+            throw PortholeException.invalid(
+                    "The statement at line " + lineOf(words.tokens().get(0).start()) + " has more than "
+                            + MOST_TOKENS_IN_A_STEP
+                            + " words and symbols, not counting lists of values. Nothing was run.",
+                    "Break it into shorter statements, or on SQL Server into batches with GO.");
+        }
     }
 
     public void continueAt(int position) {
@@ -60,13 +77,22 @@ public final class ScriptText {
 
     /** The step that runs from the first of these tokens to the last. */
     public Step step(Words words, Effect effect) {
-        List<Token> tokens = words.tokens();
-        return step(tokens.get(0).start(), tokens.get(tokens.size() - 1).end(), words, effect);
+        return step(words.tokens().get(0).start(), words.last().end(), words, effect);
     }
 
     public Step step(int start, int end, Words words, Effect effect) {
         return new Step(
-                text.substring(start, end), lineOf(start), words.command(), effect, words.mayReturnRows(), 1, null);
+                text.substring(start, end), beginStep(start), words.command(), effect, words.mayReturnRows(), 1, null);
+    }
+
+    /** Counts a step that starts here, and returns its line. */
+    public int beginStep(int position) {
+        if (++steps > MOST_STEPS) {
+            throw PortholeException.invalid(
+                    "The script has more than " + MOST_STEPS + " statements. Nothing was run.",
+                    "Split it, or insert many rows with each statement.");
+        }
+        return lineOf(position);
     }
 
     /** The refusal of a line that only the engine's command-line client understands. */

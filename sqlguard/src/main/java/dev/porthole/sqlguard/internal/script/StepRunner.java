@@ -6,7 +6,6 @@ import dev.porthole.core.spi.ObjectName;
 import dev.porthole.core.spi.RowSink;
 import dev.porthole.core.spi.Scripts;
 import dev.porthole.core.spi.catalog.Column;
-import dev.porthole.sqlguard.internal.guard.Lexer;
 import dev.porthole.sqlguard.internal.guard.Token;
 import dev.porthole.sqlguard.internal.jdbc.Session;
 import dev.porthole.sqlguard.internal.lineage.Clearance;
@@ -62,11 +61,11 @@ final class StepRunner {
             return clearance.mayTouchSensitive();
         }
         // A write is not traced, so one that reads stored rows is judged by the names in it.
-        List<Token> tokens = Lexer.tokens(session.engine().dialect(), step.sql());
-        boolean readsRows = READING_COMMANDS.contains(step.command()) || new Words(tokens).has("SELECT");
+        Words words = Words.of(session.engine().dialect(), step.sql());
+        boolean readsRows = READING_COMMANDS.contains(step.command()) || words.has("SELECT");
         SensitiveColumns sensitive = new SensitiveColumns(session.call().policy());
         return readsRows
-                && tokens.stream()
+                && words.tokens().stream()
                         .filter(Token::isName)
                         .map(Token::value)
                         .distinct()

@@ -67,10 +67,51 @@ public final class Words {
 
     private static final int LONGEST_COMMAND = 32;
 
-    private final List<Token> tokens;
+    /** Past this many tokens, the middle of each run of literals is dropped: a million rows say no more than one. */
+    private static final int KEPT_WHOLE = 1_000;
 
-    public Words(List<Token> tokens) {
-        this.tokens = tokens;
+    private static final int KEPT_OF_A_RUN = 8;
+
+    private final List<Token> tokens = new ArrayList<>();
+    private int literalsInARow;
+
+    /** Reads all of a text. */
+    public static Words of(Dialect dialect, String sql) {
+        Words words = new Words();
+        words.addAll(new Lexer(dialect, sql));
+        return words;
+    }
+
+    private void addAll(Lexer lexer) {
+        for (Token token = lexer.next(); token != null; token = lexer.next()) {
+            add(token);
+        }
+    }
+
+    void add(Token token) {
+        literalsInARow = belongsToRows(token) ? literalsInARow + 1 : 0;
+        if (literalsInARow > KEPT_OF_A_RUN && tokens.size() > KEPT_WHOLE) {
+            tokens.set(tokens.size() - 1, token);
+        } else {
+            tokens.add(token);
+        }
+    }
+
+    private static boolean belongsToRows(Token token) {
+        return switch (token.kind()) {
+            case STRING, NUMBER -> true;
+            case SYMBOL -> token.value().length() == 1 && "(),-".contains(token.value());
+            case WORD -> token.is("NULL") || token.is("TRUE") || token.is("FALSE");
+            case QUOTED_NAME, VARIABLE -> false;
+        };
+    }
+
+    public boolean isEmpty() {
+        return tokens.isEmpty();
+    }
+
+    public Token last() {
+        return tokens.get(tokens.size() - 1);
     }
 
     public List<Token> tokens() {
@@ -103,16 +144,13 @@ public final class Words {
     }
 
     private static Words asCode(Dialect dialect, Token string) {
-        List<Token> code = new ArrayList<>();
-        Lexer lexer = new Lexer(dialect, string.value());
+        Words code = new Words();
         try {
-            for (Token token = lexer.next(); token != null; token = lexer.next()) {
-                code.add(token);
-            }
+            code.addAll(new Lexer(dialect, string.value()));
         } catch (PortholeException unclosed) {
             // The string is a piece of a statement, and the rest of it is quoted.
         }
-        return new Words(code);
+        return code;
     }
 
     /** What a CREATE, ALTER or DROP is about, such as {@code TABLE}; otherwise the empty string. */
@@ -141,7 +179,8 @@ public final class Words {
                     .findFirst()
                     .orElse(verb);
         }
-        return object().isEmpty() ? verb : verb + " " + object();
+        // A long script holds the same few commands many times over.
+        return (object().isEmpty() ? verb : verb + " " + object()).intern();
     }
 
     public boolean mayReturnRows() {

@@ -60,8 +60,7 @@ final class MySqlSplitter {
     }
 
     private void readStatement(Token first) {
-        List<Token> tokens = new ArrayList<>();
-        Words words = new Words(tokens);
+        Words words = new Words();
         int blocks = 0;
         int end = first.start();
         for (Token token = first; token != null; token = script.next()) {
@@ -71,16 +70,17 @@ final class MySqlSplitter {
                 script.continueAt(cut + delimiter.length());
                 if (cut > token.start()) {
                     // The token runs into the delimiter, as END$$ does.
-                    tokens.addAll(Lexer.tokens(new MySqlDialect(), script.text().substring(token.start(), cut)));
+                    Lexer.tokens(new MySqlDialect(), script.text().substring(token.start(), cut))
+                            .forEach(piece -> script.collect(words, piece));
                 }
                 break;
             }
-            blocks += blockChange(tokens.isEmpty() ? token : tokens.get(tokens.size() - 1), token);
+            blocks += blockChange(words.isEmpty() ? token : words.last(), token);
             end = token.end();
             if (!marksExecutableComment(token)) {
-                tokens.add(token);
+                script.collect(words, token);
             }
-            if (first.is("USE") && tokens.size() == 2) {
+            if (first.is("USE") && words.tokens().size() == 2) {
                 // The client asks for no delimiter after it.
                 break;
             }
@@ -91,7 +91,7 @@ final class MySqlSplitter {
                             + " reads a file of the client's. Nothing was run.",
                     "Write the rows as INSERT statements, or load the file with the mysql client.");
         }
-        if (!tokens.isEmpty()) {
+        if (!words.isEmpty()) {
             steps.add(script.step(first.start(), end, words, effect(words)));
         }
     }

@@ -77,7 +77,7 @@ final class MySqlWriting implements Writing {
         if (step.effect() != Effect.COMMITS_ITSELF || error.getErrorCode() == SYNTAX_ERROR) {
             return false;
         }
-        Words words = new Words(Lexer.tokens(new MySqlDialect(), step.sql()));
+        Words words = Words.of(new MySqlDialect(), step.sql());
         boolean takesList = LISTING.contains(words.at(0)) || words.object().equals("USER");
         return words.hasPair("OR", "REPLACE") || (takesList && words.hasList());
     }

@@ -3,7 +3,6 @@ package dev.porthole.sqlguard.internal.engine.postgres;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.porthole.core.PortholeException;
-import dev.porthole.sqlguard.internal.guard.Lexer;
 import dev.porthole.sqlguard.internal.guard.Token;
 import dev.porthole.sqlguard.internal.jdbc.Session;
 import dev.porthole.sqlguard.internal.script.Effect;
@@ -50,8 +49,8 @@ final class PostgresWriting implements Writing {
     }
 
     private static Step statement(ScriptText script, Token first) {
-        List<Token> tokens = new ArrayList<>();
-        Words words = new Words(tokens);
+        Words words = new Words();
+        List<Token> tokens = words.tokens();
         int blocks = 0;
         Token token = first;
         for (; token != null && !(token.isSymbol(";") && token.depth() == 0 && blocks == 0); token = script.next()) {
@@ -63,7 +62,7 @@ final class PostgresWriting implements Writing {
             } else if (token.is("ATOMIC") && words.at(tokens.size() - 1).equals("BEGIN")) {
                 blocks = ROUTINES.contains(words.object()) ? 1 : 0;
             }
-            tokens.add(token);
+            script.collect(words, token);
         }
         int end = token == null ? script.text().length() : token.end();
         Step step = script.step(words, effect(words));
@@ -73,7 +72,7 @@ final class PostgresWriting implements Writing {
                     "Use a SELECT, or porthole export for a file.");
         }
         if (first.is("SET") && words.has("STANDARD_CONFORMING_STRINGS")) {
-            String value = tokens.get(tokens.size() - 1).value().toLowerCase(Locale.ROOT);
+            String value = words.last().value().toLowerCase(Locale.ROOT);
             script.continueAt(
                     end, new PostgresDialect(Set.of("off", "false", "no", "0").contains(value)));
         }
@@ -165,7 +164,7 @@ final class PostgresWriting implements Writing {
     /** A procedure can commit as it goes, and an index that was being built concurrently stays, as invalid. */
     @Override
     public boolean keepsPartOf(Session session, Step step, SQLException error) {
-        Words words = new Words(Lexer.tokens(new PostgresDialect(), step.sql()));
+        Words words = Words.of(new PostgresDialect(), step.sql());
         return switch (step.command()) {
             case "CALL" -> true;
             case "DO" -> words.inStrings(new PostgresDialect()).anyMatch(code -> code.has("COMMIT", "CALL"));

@@ -1,6 +1,5 @@
 package dev.porthole.sqlguard.internal.engine.sqlite;
 
-import dev.porthole.sqlguard.internal.guard.Lexer;
 import dev.porthole.sqlguard.internal.guard.Token;
 import dev.porthole.sqlguard.internal.jdbc.Session;
 import dev.porthole.sqlguard.internal.script.Effect;
@@ -30,12 +29,11 @@ final class SqliteWriting implements Writing {
             if (first.isSymbol(".")) {
                 throw script.clientCommand(first, "the sqlite3 shell");
             }
-            List<Token> tokens = new ArrayList<>();
-            Words words = new Words(tokens);
+            Words words = new Words();
             for (Token token = first; token != null && !ends(words, token); token = script.next()) {
-                tokens.add(token);
+                script.collect(words, token);
             }
-            if (!tokens.isEmpty()) {
+            if (!words.isEmpty()) {
                 steps.add(script.step(words, effect(words)));
             }
         }
@@ -89,7 +87,7 @@ final class SqliteWriting implements Writing {
     }
 
     private static boolean asksToFail(String sql) {
-        return new Words(Lexer.tokens(new SqliteDialect(), sql)).has("FAIL");
+        return Words.of(new SqliteDialect(), sql).has("FAIL");
     }
 
     @Override
@@ -114,7 +112,7 @@ final class SqliteWriting implements Writing {
     @Override
     public OptionalLong runSpecially(Session session, Step step) throws SQLException {
         if (!step.command().equals("VACUUM")
-                || Lexer.tokens(new SqliteDialect(), step.sql()).size() > 2) {
+                || Words.of(new SqliteDialect(), step.sql()).has("INTO")) {
             return OptionalLong.empty();
         }
         SQLiteConnection connection = session.connection().unwrap(SQLiteConnection.class);

@@ -20,7 +20,8 @@ final class NoCount {
         int copied = tokens.get(0).start();
         for (int set = 0; set < tokens.size(); set++) {
             int on = words.at(set).equals("SET") ? endOfOptions(tokens, set) : -1;
-            if (words.at(on).equals("ON") && new Words(tokens.subList(set, on)).has("NOCOUNT")) {
+            if (words.at(on).equals("ON")
+                    && tokens.subList(set, on).stream().anyMatch(option -> option.is("NOCOUNT"))) {
                 String others = tokens.subList(set + 1, on).stream()
                         .filter(token -> token.isName() && !token.is("NOCOUNT"))
                         .map(token -> script.substring(token.start(), token.end()))
@@ -30,7 +31,7 @@ final class NoCount {
                 copied = tokens.get(on).end();
             }
         }
-        return text.append(script, copied, tokens.get(tokens.size() - 1).end()).toString();
+        return text.append(script, copied, words.last().end()).toString();
     }
 
     /** The index after a list such as {@code SET XACT_ABORT, NOCOUNT}. */

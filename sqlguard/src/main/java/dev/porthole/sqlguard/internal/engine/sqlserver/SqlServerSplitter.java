@@ -10,6 +10,7 @@ import dev.porthole.sqlguard.internal.script.Step;
 import dev.porthole.sqlguard.internal.script.Words;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Cuts a script into batches at {@code GO}, as SSMS does. A batch with no variables and no control flow is cut again at
@@ -22,84 +23,97 @@ final class SqlServerSplitter {
     private final ScriptText script;
     private final List<Step> steps = new ArrayList<>();
 
+    /** The GO that ended the text that was read last, if one did. */
+    private @Nullable Token go;
+
     SqlServerSplitter(String text) {
         this.script = new ScriptText(dialect, text);
     }
 
     List<Step> split() {
         String text = script.text();
-        List<Token> batch = new ArrayList<>();
-        int start = text.startsWith("\uFEFF") ? 1 : 0;
-        for (Token token = script.next(); token != null; token = script.next()) {
-            if (dialect.separatesBatches(text, token)) {
-                int nextLine = script.nextLine(token.end());
-                addBatch(batch, start, token.start(), repeats(token, nextLine));
-                batch = new ArrayList<>();
-                start = nextLine;
-                script.continueAt(nextLine);
-            } else if (token.isSymbol(":") && (batch.isEmpty() || text.charAt(token.start() - 1) == '\n')) {
-                throw script.clientCommand(token, "sqlcmd");
-            } else if (!(token.isSymbol(";") && batch.isEmpty())) {
-                batch.add(token);
-            }
+        for (int start = text.startsWith("\uFEFF") ? 1 : 0; start < text.length(); ) {
+            start = addBatch(start);
         }
-        addBatch(batch, start, text.length(), 1);
         return steps;
     }
 
-    private int repeats(Token go, int nextLine) {
-        Token count = new Lexer(dialect, script.text().substring(go.end(), nextLine)).next();
+    /** A batch is read twice, so that one of many statements is never held whole. Returns where the next begins. */
+    private int addBatch(int start) {
+        restartAt(start);
+        Words first = read(true);
+        boolean module = Batches.isModule(first);
+        boolean bound = module;
+        for (Words words = first; !words.isEmpty(); words = read(true)) {
+            bound |= Batches.isProgram(words);
+        }
+        int end = go == null ? script.text().length() : go.start();
+        int next = script.nextLine(end);
+        int times = go == null ? 1 : repeats(go, next);
+        boolean cut = !bound && times == 1;
+        restartAt(start);
+        for (Words words = read(cut); !words.isEmpty(); words = read(cut)) {
+            if (module) {
+                // The comments around a module are part of the definition that the server stores.
+                add(start, end, words, words.command(), Effect.UNDOABLE, times);
+            } else {
+                boolean several = bound || Batches.holdsSecondStatement(words);
+                String command = several ? Step.BATCH : words.command();
+                add(
+                        words.tokens().get(0).start(),
+                        words.last().end(),
+                        words,
+                        command,
+                        Batches.effect(words, several),
+                        times);
+            }
+        }
+        return next;
+    }
+
+    private void restartAt(int position) {
+        script.continueAt(position, dialect);
+        go = null;
+    }
+
+    /** The rest of the batch, or only up to the next semicolon, which stays since MERGE needs it. */
+    private Words read(boolean toSemicolon) {
+        String text = script.text();
+        Words words = new Words();
+        for (Token token = go == null ? script.next() : null; token != null; token = script.next()) {
+            if (dialect.separatesBatches(text, token)) {
+                go = token;
+                break;
+            }
+            if (token.isSymbol(":") && (words.isEmpty() || text.charAt(token.start() - 1) == '\n')) {
+                throw script.clientCommand(token, "sqlcmd");
+            }
+            if (!(token.isSymbol(";") && words.isEmpty())) {
+                script.collect(words, token);
+            }
+            if (toSemicolon && token.isSymbol(";") && token.depth() == 0 && !words.isEmpty()) {
+                break;
+            }
+        }
+        return words;
+    }
+
+    private int repeats(Token separator, int nextLine) {
+        Token count = new Lexer(dialect, script.text().substring(separator.end(), nextLine)).next();
         if (count == null || count.kind() != Kind.NUMBER) {
             return 1;
         }
         if (count.value().length() > 9 || Integer.parseInt(count.value()) > MOST_REPEATS) {
             throw PortholeException.invalid(
-                    "GO at line " + script.lineOf(go.start()) + " repeats its batch over a million times.",
+                    "GO at line " + script.lineOf(separator.start()) + " repeats its batch over a million times.",
                     "Lower the count.");
         }
         return Integer.parseInt(count.value());
     }
 
-    private void addBatch(List<Token> tokens, int start, int end, int times) {
-        if (tokens.isEmpty()) {
-            return;
-        }
-        Words words = new Words(tokens);
-        if (Batches.isModule(words)) {
-            // The comments around a module are part of the definition that the server stores.
-            add(start, end, words, words.command(), Effect.UNDOABLE, times);
-        } else if (times != 1 || Batches.isProgram(words)) {
-            addStatements(tokens, times);
-        } else {
-            int from = 0;
-            for (int index = 0; index < tokens.size(); index++) {
-                Token token = tokens.get(index);
-                if ((token.isSymbol(";") && token.depth() == 0) || index == tokens.size() - 1) {
-                    // The semicolon stays, since MERGE needs it.
-                    if (index > from || !token.isSymbol(";")) {
-                        addStatements(tokens.subList(from, index + 1), 1);
-                    }
-                    from = index + 1;
-                }
-            }
-        }
-    }
-
-    private void addStatements(List<Token> tokens, int times) {
-        Words words = new Words(tokens);
-        boolean several = Batches.isProgram(words) || Batches.holdsSecondStatement(words);
-        add(
-                tokens.get(0).start(),
-                tokens.get(tokens.size() - 1).end(),
-                words,
-                several ? Step.BATCH : words.command(),
-                Batches.effect(words, several),
-                times);
-    }
-
     private void add(int start, int end, Words words, String command, Effect effect, int times) {
         String text = script.text();
-        int line = script.lineOf(words.tokens().get(0).start());
+        int line = script.beginStep(words.tokens().get(0).start());
         if (LimitEscapes.find(text, start, end, words.tokens()) >= 0) {
             throw PortholeException.invalid(
                     "The statement at line " + line + " holds {limit, which the driver would rewrite. Nothing was run.",

@@ -2,7 +2,6 @@ package dev.porthole.sqlguard.internal.engine.sqlserver;
 
 import com.microsoft.sqlserver.jdbc.SQLServerError;
 import com.microsoft.sqlserver.jdbc.SQLServerException;
-import dev.porthole.sqlguard.internal.guard.Lexer;
 import dev.porthole.sqlguard.internal.jdbc.Jdbc;
 import dev.porthole.sqlguard.internal.jdbc.Session;
 import dev.porthole.sqlguard.internal.script.Step;
@@ -39,7 +38,7 @@ final class SqlServerWriting implements Writing {
             return true;
         }
         return verb.equals("DROP")
-                ? new Words(Lexer.tokens(new SqlServerDialect(), step.sql())).hasList()
+                ? Words.of(new SqlServerDialect(), step.sql()).hasList()
                 : !INDIVISIBLE.contains(verb);
     }
 

@@ -2,10 +2,10 @@ package dev.porthole.sqlguard.internal.engine.sqlserver;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.porthole.sqlguard.internal.guard.Lexer;
 import dev.porthole.sqlguard.internal.script.Effect;
 import dev.porthole.sqlguard.internal.script.Step;
 import dev.porthole.sqlguard.internal.script.Words;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -71,7 +71,14 @@ class BatchesTest {
         assertThat(new SqlServerSplitter(sql).split()).extracting(Step::sql).containsExactly(sent);
     }
 
+    @Test
+    void aViewAfterOtherStatementsNeedsNoGo() {
+        assertThat(new SqlServerSplitter("DROP VIEW v; CREATE VIEW v AS SELECT 1 AS a; SELECT a FROM v").split())
+                .extracting(Step::sql)
+                .containsExactly("DROP VIEW v;", "CREATE VIEW v AS SELECT 1 AS a;", "SELECT a FROM v");
+    }
+
     private static Words words(String sql) {
-        return new Words(Lexer.tokens(new SqlServerDialect(), sql));
+        return Words.of(new SqlServerDialect(), sql);
     }
 }

@@ -1,0 +1,51 @@
+package dev.porthole.sqlguard.internal.script;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.porthole.core.Engine;
+import dev.porthole.sqlguard.internal.engine.EngineParts;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+class LongScriptsTest {
+    private static final String ROWS =
+            "INSERT INTO t VALUES " + "(1, -2.5, 'a;b', NULL), ".repeat(60_000) + "(0, 0, '', 0)";
+
+    @ParameterizedTest
+    @EnumSource
+    void aListOfValuesMayBeAsLongAsTheScript(Engine engine) {
+        List<Step> steps = split(engine, ROWS + "\n;DELETE FROM t");
+
+        assertThat(steps).extracting(Step::command).containsExactly("INSERT", "DELETE");
+        assertThat(steps.get(0).sql().startsWith(ROWS)).isTrue();
+        assertThat(Words.of(EngineParts.of(engine).dialect(), ROWS).tokens()).hasSizeLessThan(2_000);
+    }
+
+    @Test
+    void whatFollowsALongListStillCounts() {
+        assertThat(split(Engine.POSTGRES, ROWS + ", (setval('s', 1), 0, '', 0) RETURNING a"))
+                .singleElement()
+                .returns(Effect.LASTING, Step::effect)
+                .returns(true, Step::mayReturnRows);
+    }
+
+    @Test
+    void aBatchOfManyStatementsIsNotHeldWhole() {
+        assertThat(split(Engine.SQLSERVER, "UPDATE t SET a = b;\n".repeat(80_000)))
+                .hasSize(80_000);
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void aStatementPastTheLimitIsRefusedByItsLine(Engine engine) {
+        assertThatThrownBy(() -> split(engine, "SELECT 1;\nSELECT " + "a+".repeat(250_000) + "a"))
+                .hasMessageStartingWith("The statement at line 2 has more than 500000");
+    }
+
+    private static List<Step> split(Engine engine, String script) {
+        return EngineParts.of(engine).writing().split(script);
+    }
+}
