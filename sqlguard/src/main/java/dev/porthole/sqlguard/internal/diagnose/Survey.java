@@ -23,6 +23,12 @@ import org.jspecify.annotations.Nullable;
  * cannot be read becomes a note, and the rest of the report stands.
  */
 public final class Survey {
+    /** Reads a part of the report, where one query will not do. */
+    @FunctionalInterface
+    public interface Reading<T> {
+        List<T> read() throws SQLException;
+    }
+
     private final Session session;
     private final Set<String> notes = new LinkedHashSet<>();
     private final Map<String, List<String>> needsByGrant = new LinkedHashMap<>();
@@ -89,20 +95,24 @@ public final class Survey {
 
     /** Schema, table, index and bytes, largest first. */
     public void unusedIndexes(String sql, @Nullable String grant) throws SQLException {
-        unusedIndexes = read(
-                "unused indexes",
-                sql,
-                grant,
-                row -> new Health.UnusedIndex(table(row), row.getString(3), number(row, 4)));
+        unusedIndexes(
+                () -> session.list(sql, row -> new Health.UnusedIndex(table(row), row.getString(3), number(row, 4))),
+                grant);
+    }
+
+    public void unusedIndexes(Reading<Health.UnusedIndex> reading, @Nullable String grant) throws SQLException {
+        unusedIndexes = read("unused indexes", grant, reading);
     }
 
     /** Schema, table, columns and a reason that names no other table, most urgent first. */
     public void missingIndexes(String sql, @Nullable String grant) throws SQLException {
-        missingIndexes = read(
-                "missing indexes",
-                sql,
-                grant,
-                row -> new Health.MissingIndex(table(row), row.getString(3), row.getString(4)));
+        missingIndexes(
+                () -> session.list(sql, row -> new Health.MissingIndex(table(row), row.getString(3), row.getString(4))),
+                grant);
+    }
+
+    public void missingIndexes(Reading<Health.MissingIndex> reading, @Nullable String grant) throws SQLException {
+        missingIndexes = read("missing indexes", grant, reading);
     }
 
     /** Whether the login may run a query at all. */
@@ -128,8 +138,12 @@ public final class Survey {
 
     private <T> @Nullable List<T> read(String what, String sql, @Nullable String grant, Session.RowMapper<T> mapper)
             throws SQLException {
+        return read(what, grant, () -> session.list(sql, mapper));
+    }
+
+    private <T> @Nullable List<T> read(String what, @Nullable String grant, Reading<T> reading) throws SQLException {
         try {
-            return session.list(sql, mapper);
+            return reading.read();
         } catch (SQLException error) {
             session.call().caller().cancellation().throwIfCancelled();
             if (session.connection().isClosed()

@@ -41,35 +41,13 @@ final class MySqlInspector implements Inspector {
             SELECT table_schema, table_name, table_rows, data_length + index_length FROM information_schema.tables
             WHERE table_schema = DATABASE() AND data_length IS NOT NULL ORDER BY 4 DESC, 2""";
 
-    /**
-     * An index that a foreign key needs cannot be dropped, read or not. DISTINCT makes the server read each view once,
-     * where NOT IN would read it again for every index.
-     */
-    private static final String UNUSED_INDEXES = """
-            SELECT DATABASE(), i.owner, i.name, NULL
-            FROM (SELECT DISTINCT table_name AS owner, index_name AS name, column_name AS first_column
-                  FROM information_schema.statistics
-                  WHERE table_schema = DATABASE() AND non_unique = 1 AND seq_in_index = 1) i
-            LEFT JOIN (SELECT DISTINCT object_name AS owner, index_name AS name
-                       FROM performance_schema.table_io_waits_summary_by_index_usage
-                       WHERE object_schema = DATABASE() AND count_fetch > 0) used
-              ON used.owner = i.owner AND used.name = i.name
-            LEFT JOIN (SELECT DISTINCT table_name AS owner, column_name AS name FROM information_schema.key_column_usage
-                       WHERE table_schema = DATABASE() AND referenced_table_name IS NOT NULL) referring
-              ON referring.owner = i.owner AND referring.name = i.first_column
-            WHERE used.owner IS NULL AND referring.owner IS NULL
-            ORDER BY 2, 3""";
-
-    private static final String MISSING_INDEXES = """
-            SELECT u.object_schema, u.object_name, NULL, CONCAT(u.count_fetch, ' rows read by full scans')
-            FROM performance_schema.table_io_waits_summary_by_index_usage u
-            JOIN information_schema.tables t ON t.table_schema = DATABASE() AND t.table_name = u.object_name
-            WHERE u.object_schema = DATABASE() AND u.index_name IS NULL
-              AND t.table_rows >= 10000 AND u.count_fetch >= 50 * t.table_rows
-            ORDER BY u.count_fetch DESC, 2""";
-
     /** What decides which questions this server can answer. */
-    private record Server(boolean isMariaDb, boolean isBeforeMySql8, boolean countsIndexUse, boolean hasDatabase) {}
+    private record Server(
+            boolean isMariaDb,
+            boolean isBeforeMySql8,
+            boolean countsIndexUse,
+            boolean hasDatabase,
+            boolean foldsTableNames) {}
 
     @Override
     public Plan plan(Session session, CheckedSql sql, List<@Nullable Object> parameters) throws SQLException {
@@ -103,8 +81,15 @@ final class MySqlInspector implements Inspector {
         survey.server(
                 "SELECT IF(VERSION() LIKE '%MariaDB%', CONCAT('MariaDB ', SUBSTRING_INDEX(VERSION(), '-', 1)), CONCAT('MySQL ', VERSION())), DATABASE()");
         Server server = session.list(
-                        "SELECT VERSION() LIKE '%MariaDB%', VERSION() LIKE '5.%', @@performance_schema, DATABASE() IS NOT NULL",
-                        row -> new Server(row.getBoolean(1), row.getBoolean(2), row.getBoolean(3), row.getBoolean(4)))
+                        """
+                        SELECT VERSION() LIKE '%MariaDB%', VERSION() LIKE '5.%', @@performance_schema,
+                          DATABASE() IS NOT NULL, @@lower_case_table_names > 0""",
+                        row -> new Server(
+                                row.getBoolean(1),
+                                row.getBoolean(2),
+                                row.getBoolean(3),
+                                row.getBoolean(4),
+                                row.getBoolean(5)))
                 .get(0);
         String account = account(session);
         String performanceGrant = "GRANT SELECT ON performance_schema.* TO " + account;
@@ -120,8 +105,9 @@ final class MySqlInspector implements Inspector {
                 "SELECT SUM(data_length + index_length) FROM information_schema.tables WHERE table_schema = DATABASE()");
         survey.tables(TABLES);
         if (server.countsIndexUse()) {
-            survey.unusedIndexes(UNUSED_INDEXES, performanceGrant);
-            survey.missingIndexes(MISSING_INDEXES, performanceGrant);
+            MySqlIndexUse use = new MySqlIndexUse(session, server.foldsTableNames());
+            survey.unusedIndexes(use::unused, performanceGrant);
+            survey.missingIndexes(use::missing, performanceGrant);
         } else {
             survey.note("Unused and missing indexes need the server to be started with performance_schema=ON.");
         }
