@@ -4,6 +4,7 @@ import dev.porthole.core.spi.ObjectName;
 import dev.porthole.core.spi.catalog.CatalogObject;
 import dev.porthole.core.spi.catalog.Column;
 import dev.porthole.core.spi.catalog.Definition;
+import dev.porthole.core.spi.catalog.ForeignKey;
 import dev.porthole.core.spi.catalog.Gap;
 import dev.porthole.core.spi.catalog.Index;
 import dev.porthole.core.spi.catalog.Kind;
@@ -56,6 +57,14 @@ public interface CatalogQueries {
      * rule; each key's columns in order. Either end may satisfy {@code where}.
      */
     Sql foreignKeys(Where where);
+
+    /**
+     * Table, key's name and delete rule for the keys that {@link #foreignKeys} found, if it left their rules out because
+     * they cost less once the tables are known.
+     */
+    default Optional<Sql> deleteRules(Where where, List<ForeignKey> found) {
+        return Optional.empty();
+    }
 
     /**
      * Schema, name, kind, overload, return type, comment, then a parameter's name, type, mode and default; each

@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads the rows that {@link CatalogQueries} describes into the catalog's model. */
 final class CatalogRows {
-    /** A row of something that has several: one column of an index or key, or one parameter of a routine. */
+    /** A row of something that has several: a column of an index, a key's column or rule, a routine's parameter. */
     record Piece<T>(List<Object> identity, T whole) {}
 
     private final String database;
@@ -94,15 +94,38 @@ final class CatalogRows {
     }
 
     Piece<ForeignKey> keyColumn(ResultSet row) throws SQLException {
-        String rule = text(row, 9).replace('_', ' ');
         ForeignKey key = new ForeignKey(
                 optional(row, 4),
                 name(row, 1),
                 List.of(text(row, 5)),
                 name(row, 6),
                 List.of(text(row, 8)),
-                rule.isEmpty() || rule.equals("NO ACTION") || rule.equals("RESTRICT") ? null : rule);
+                onDelete(text(row, 9)));
         return new Piece<>(List.of(key.from(), text(row, 3)), key);
+    }
+
+    Piece<String> deleteRule(ResultSet row) throws SQLException {
+        return new Piece<>(List.of(text(row, 1), text(row, 2)), text(row, 3));
+    }
+
+    static List<ForeignKey> withDeleteRules(List<ForeignKey> keys, List<Piece<String>> rules) {
+        Map<List<Object>, String> byKey = new HashMap<>();
+        rules.forEach(rule -> byKey.put(rule.identity(), rule.whole()));
+        return keys.stream()
+                .map(key -> new ForeignKey(
+                        key.name(),
+                        key.from(),
+                        key.fromColumns(),
+                        key.to(),
+                        key.toColumns(),
+                        onDelete(byKey.getOrDefault(
+                                List.of(key.from().name(), requireNonNullElse(key.name(), "")), ""))))
+                .toList();
+    }
+
+    private static @Nullable String onDelete(String deleteRule) {
+        String rule = deleteRule.replace('_', ' ');
+        return rule.isEmpty() || rule.equals("NO ACTION") || rule.equals("RESTRICT") ? null : rule;
     }
 
     /** The same reference is given once, however many partitions or constraints declare it. */

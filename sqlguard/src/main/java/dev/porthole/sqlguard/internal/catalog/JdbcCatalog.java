@@ -40,6 +40,10 @@ import org.jspecify.annotations.Nullable;
 final class JdbcCatalog implements Catalog {
     private static final Set<Kind> USERS = Set.of(Kind.VIEW, Kind.MATERIALIZED_VIEW, Kind.PROCEDURE, Kind.FUNCTION);
 
+    private interface Reading<T> {
+        List<T> from(Session session, CatalogQueries server) throws SQLException;
+    }
+
     private final Sessions sessions;
     private final Gate gate;
     private final Call call;
@@ -122,9 +126,18 @@ final class JdbcCatalog implements Catalog {
 
     @Override
     public List<ForeignKey> foreignKeys(NameFilter tables) {
-        return CatalogRows.foreignKeys(list(server -> server.foreignKeys(where(tables)), rows()::keyColumn)).stream()
-                .filter(key -> tables.picks(key.from()) || tables.picks(key.to()))
-                .toList();
+        CatalogRows reader = rows();
+        Where where = where(tables);
+        return read((session, server) -> {
+            List<ForeignKey> keys =
+                    CatalogRows.foreignKeys(run(session, server.foreignKeys(where), reader::keyColumn)).stream()
+                            .filter(key -> tables.picks(key.from()) || tables.picks(key.to()))
+                            .toList();
+            Optional<Sql> rules = server.deleteRules(where, keys);
+            return rules.isEmpty()
+                    ? keys
+                    : CatalogRows.withDeleteRules(keys, run(session, rules.get(), reader::deleteRule));
+        });
     }
 
     @Override
@@ -241,11 +254,15 @@ final class JdbcCatalog implements Catalog {
     }
 
     private <T> List<T> list(Function<CatalogQueries, Sql> query, Session.RowMapper<T> mapper) {
+        return read((session, server) -> run(session, query.apply(server), mapper));
+    }
+
+    private <T> List<T> read(Reading<T> reading) {
         return sessions.read(call, session -> {
             try {
-                return run(session, query.apply(engine.forServer(session.connection())), mapper);
+                return reading.from(session, engine.forServer(session.connection()));
             } catch (SQLException failure) {
-                return run(session, query.apply(engine.avoidingBroken(session).orElseThrow(() -> failure)), mapper);
+                return reading.from(session, engine.avoidingBroken(session).orElseThrow(() -> failure));
             }
         });
     }

@@ -183,6 +183,31 @@ class EngineFeaturesTest {
         }
     }
 
+    @ParameterizedTest
+    @EnumSource(names = {"MARIADB", "MYSQL"})
+    void mySqlGivesEachKeyItsOwnRuleAndShowsKeysToEveryLogin(TestServer server) {
+        try (TestDatabase database = server.newDatabase()) {
+            database.run("CREATE TABLE parents (id int PRIMARY KEY)", "SET foreign_key_checks = 0", """
+                    CREATE TABLE children (a int, b int, c int, d int,
+                      CONSTRAINT k1 FOREIGN KEY (a) REFERENCES parents (id) ON DELETE CASCADE,
+                      CONSTRAINT k2 FOREIGN KEY (b) REFERENCES parents (id),
+                      CONSTRAINT k3 FOREIGN KEY (c) REFERENCES parents (id) ON DELETE SET NULL,
+                      CONSTRAINT k4 FOREIGN KEY (d) REFERENCES gone (id) ON DELETE CASCADE)""");
+            Porthole owner = database.porthole(Login.OWNER, Policy.DEFAULT);
+            assertThat(column(section(info(owner, "parents"), "referencedBy"), "onDelete"))
+                    .containsExactly("CASCADE", null, "SET NULL");
+            assertThat(column(section(info(owner, "children"), "foreignKeys"), "onDelete"))
+                    .containsExactly("CASCADE", null, "SET NULL", "CASCADE");
+
+            Porthole reader = database.porthole(Login.READER, Policy.DEFAULT);
+            assertThat(column(section(info(reader, "parents"), "referencedBy"), "name"))
+                    .containsExactly("k1", "k2", "k3");
+            database.run("ALTER TABLE children DROP FOREIGN KEY k2");
+            assertThat(column(section(info(reader, "parents"), "referencedBy"), "name"))
+                    .containsExactly("k1", "k3");
+        }
+    }
+
     @Test
     void sqliteReadsWhatOnlyItsCreateStatementsHold() {
         try (TestDatabase database = TestServer.SQLITE.newDatabase()) {

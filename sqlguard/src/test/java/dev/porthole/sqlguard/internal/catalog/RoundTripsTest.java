@@ -13,12 +13,14 @@ import static dev.porthole.core.ExploreAction.TABLE_INFO;
 import static dev.porthole.sqlguard.internal.catalog.Answers.request;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.porthole.core.Engine;
 import dev.porthole.core.ExploreRequest;
 import dev.porthole.core.Porthole;
 import dev.porthole.core.env.Grants;
 import dev.porthole.core.env.Policy;
 import dev.porthole.core.spi.Ports;
 import dev.porthole.sqlguard.internal.JdbcDatabases;
+import dev.porthole.sqlguard.internal.jdbc.Jdbc;
 import dev.porthole.sqlguard.internal.jdbc.Sessions;
 import dev.porthole.sqlguard.testing.TestDatabase;
 import dev.porthole.sqlguard.testing.TestDatabase.Login;
@@ -26,10 +28,14 @@ import dev.porthole.sqlguard.testing.TestPorts;
 import dev.porthole.sqlguard.testing.TestServer;
 import java.lang.reflect.Proxy;
 import java.sql.Connection;
+import java.sql.SQLException;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
 import javax.sql.DataSource;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
@@ -51,6 +57,7 @@ class RoundTripsTest {
             Map.entry(request(DIFF).withTo(TestDatabase.ENV), 16));
 
     private final AtomicInteger queries = new AtomicInteger();
+    private final AtomicLong tablesOpened = new AtomicLong();
 
     @ParameterizedTest
     @EnumSource(names = {"POSTGRES", "MARIADB", "SQLITE"})
@@ -59,14 +66,44 @@ class RoundTripsTest {
                 Porthole porthole = counting(database)) {
             CatalogFixture.create(database);
             Map<ExploreRequest, Integer> few = counts(porthole);
-            few.forEach((request, count) ->
-                    assertThat(count).as(request.toString()).isBetween(1, MOST_QUERIES.get(request)));
+            few.forEach((request, count) -> {
+                boolean asksForRules = server == TestServer.MARIADB
+                        && Set.of(TABLE_INFO, SCHEMA).contains(request.action());
+                assertThat(count)
+                        .as(request.toString())
+                        .isBetween(1, MOST_QUERIES.get(request) + (asksForRules ? 1 : 0));
+            });
 
             for (int i = 0; i < 12; i++) {
                 database.run("CREATE TABLE more" + i + " (id int, FOREIGN KEY (id) REFERENCES stores (id))");
             }
             assertThat(counts(porthole)).isEqualTo(few);
         }
+    }
+
+    @Test
+    void mariaDbOpensEveryOtherTableOnceToDescribeOne() {
+        try (TestDatabase database = TestServer.MARIADB.newDatabase();
+                Porthole porthole = counting(database)) {
+            CatalogFixture.create(database);
+            long few = tablesOpenedToDescribe(porthole);
+            for (int i = 0; i < 12; i++) {
+                database.run("CREATE TABLE more" + i + " (id int, FOREIGN KEY (id) REFERENCES people (id))");
+            }
+            assertThat(tablesOpenedToDescribe(porthole)).isEqualTo(few + 12);
+        }
+    }
+
+    private long tablesOpenedToDescribe(Porthole porthole) {
+        tablesOpened.set(0);
+        porthole.explore(request(TABLE_INFO).withTable("stores"));
+        return tablesOpened.get();
+    }
+
+    private static long tablesOpened(Connection connection) throws SQLException {
+        return Long.parseLong(Jdbc.row(connection, """
+                SELECT SUM(CAST(variable_value AS UNSIGNED)) FROM information_schema.session_status
+                WHERE variable_name IN ('TABLE_OPEN_CACHE_HITS', 'TABLE_OPEN_CACHE_MISSES')""").get(0));
     }
 
     private Map<ExploreRequest, Integer> counts(Porthole porthole) {
@@ -88,6 +125,9 @@ class RoundTripsTest {
                     return Proxy.newProxyInstance(
                             loader, new Class<?>[] {Connection.class}, (connection, method, arguments) -> {
                                 queries.addAndGet(method.getName().equals("prepareStatement") ? 1 : 0);
+                                if (method.getName().equals("close") && database.engine() == Engine.MYSQL) {
+                                    tablesOpened.addAndGet(tablesOpened(real));
+                                }
                                 return method.invoke(real, arguments);
                             });
                 });

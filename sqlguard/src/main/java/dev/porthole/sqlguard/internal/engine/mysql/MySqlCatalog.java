@@ -1,6 +1,7 @@
 package dev.porthole.sqlguard.internal.engine.mysql;
 
 import dev.porthole.core.spi.catalog.CatalogObject;
+import dev.porthole.core.spi.catalog.ForeignKey;
 import dev.porthole.sqlguard.internal.catalog.CatalogQueries;
 import dev.porthole.sqlguard.internal.catalog.Matching;
 import dev.porthole.sqlguard.internal.catalog.Sql;
@@ -17,6 +18,9 @@ import java.util.Optional;
  */
 final class MySqlCatalog implements CatalogQueries {
     private static final Sql RELATION_KIND = Sql.of("IF(table_type LIKE '%VIEW', 'VIEW', 'TABLE')");
+
+    /** From this length on, MariaDB turns an {@code IN} list into a join. */
+    private static final int LONG_LIST = 1_000;
 
     /** The servers whose catalogs differ. */
     private enum Make {
@@ -127,17 +131,54 @@ final class MySqlCatalog implements CatalogQueries {
         return Sql.of(
                 """
                 SELECT table_schema, table_name, constraint_name, constraint_name, column_name,
-                  referenced_table_schema, referenced_table_name, referenced_column_name, rules.delete_rule
-                FROM information_schema.key_column_usage
-                LEFT JOIN (
-                  SELECT DISTINCT table_name AS ruled_table, constraint_name AS ruled_key, delete_rule
-                  FROM information_schema.referential_constraints
-                  WHERE constraint_schema = DATABASE() AND delete_rule NOT IN ('RESTRICT', 'NO ACTION')) rules
-                  ON ruled_table = table_name AND ruled_key = constraint_name
-                WHERE table_schema = DATABASE() AND referenced_table_name IS NOT NULL AND ({} OR {})
+                  referenced_table_schema, referenced_table_name, referenced_column_name, {}
+                FROM information_schema.key_column_usage {}
+                WHERE table_schema = DATABASE() AND referenced_table_name IS NOT NULL AND {}
                 ORDER BY table_name, constraint_name, ordinal_position""",
-                where.on("table_schema", "table_name"),
-                where.on("referenced_table_schema", "referenced_table_name"));
+                Sql.of(asksForRulesApart(where) ? "NULL" : "delete_rule"),
+                asksForRulesApart(where) ? Sql.of("") : joinedRules(where),
+                eitherEnd(where, "table_schema", "referenced_table_schema"));
+    }
+
+    /** MariaDB and MySQL 5.7 open every table to find the keys that point at one, and would again for their rules. */
+    private boolean asksForRulesApart(Where where) {
+        return make != Make.MYSQL && !where.picksAll();
+    }
+
+    /**
+     * MySQL 8 finds a table's keys sooner by their rules, which it shows to whoever sees the keys. MariaDB shows no rules
+     * to a login that can only {@code SELECT}.
+     */
+    private static Sql joinedRules(Where where) {
+        return Sql.of(
+                "{} ({}) rules ON ruled_table = table_name AND ruled_key = constraint_name",
+                Sql.of(where.picksAll() ? "LEFT JOIN" : "JOIN"),
+                rules(eitherEnd(where, "constraint_schema", "unique_constraint_schema")));
+    }
+
+    /** {@code CONCAT} keeps a lone name from being looked up, which may spell it otherwise than the keys' query did. */
+    @Override
+    public Optional<Sql> deleteRules(Where where, List<ForeignKey> found) {
+        if (!asksForRulesApart(where) || found.isEmpty()) {
+            return Optional.empty();
+        }
+        List<String> tables =
+                found.stream().map(key -> key.from().name()).distinct().toList();
+        return Optional.of(rules(
+                tables.size() < LONG_LIST
+                        ? Sql.of("CONCAT(table_name) IN ({})", Sql.joined(", ", tables))
+                        : Sql.of("1 = 1")));
+    }
+
+    private static Sql rules(Sql condition) {
+        return Sql.of("""
+                SELECT DISTINCT table_name AS ruled_table, constraint_name AS ruled_key, delete_rule
+                FROM information_schema.referential_constraints WHERE constraint_schema = DATABASE() AND {}""", condition);
+    }
+
+    private static Sql eitherEnd(Where where, String schema, String referencedSchema) {
+        return Sql.of(
+                "({} OR {})", where.on(schema, "table_name"), where.on(referencedSchema, "referenced_table_name"));
     }
 
     @Override
