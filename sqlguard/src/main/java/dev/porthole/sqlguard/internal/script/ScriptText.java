@@ -4,6 +4,7 @@ import dev.porthole.core.PortholeException;
 import dev.porthole.sqlguard.internal.guard.Dialect;
 import dev.porthole.sqlguard.internal.guard.Lexer;
 import dev.porthole.sqlguard.internal.guard.Token;
+import java.nio.CharBuffer;
 import org.jspecify.annotations.Nullable;
 
 /** A script as an engine's splitter walks it: token by token, or line by line where a client's syntax calls for it. */
@@ -11,6 +12,7 @@ public final class ScriptText {
     /** With these limits, a script of any shape fits the heap. */
     private static final int MOST_STEPS = 1_000_000;
 
+    private static final int LONGEST_STEP = 16 << 20;
     private static final int MOST_TOKENS_IN_A_STEP = 500_000;
 
     private final String text;
@@ -43,11 +45,9 @@ public final class ScriptText {
     public void collect(Words words, Token token) {
         words.add(token);
         if (words.tokens().size() > MOST_TOKENS_IN_A_STEP) {
-            throw PortholeException.invalid(
-                    "The statement at line " + lineOf(words.tokens().get(0).start()) + " has more than "
-                            + MOST_TOKENS_IN_A_STEP
-                            + " words and symbols, not counting lists of values. Nothing was run.",
-                    "Break it into shorter statements, or on SQL Server into batches with GO.");
+            throw tooLong(
+                    words.tokens().get(0).start(),
+                    MOST_TOKENS_IN_A_STEP + " words and symbols outside lists of values");
         }
     }
 
@@ -82,17 +82,32 @@ public final class ScriptText {
 
     public Step step(int start, int end, Words words, Effect effect) {
         return new Step(
-                text.substring(start, end), beginStep(start), words.command(), effect, words.mayReturnRows(), 1, null);
+                CharBuffer.wrap(text, start, end),
+                beginStep(start, end),
+                words.command(),
+                effect,
+                words.mayReturnRows(),
+                1,
+                null);
     }
 
-    /** Counts a step that starts here, and returns its line. */
-    public int beginStep(int position) {
+    /** Holds a step to the limits, and returns its line. */
+    public int beginStep(int start, int end) {
+        if (end - start > LONGEST_STEP) {
+            throw tooLong(start, (LONGEST_STEP >> 20) + " MB of text");
+        }
         if (++steps > MOST_STEPS) {
             throw PortholeException.invalid(
                     "The script has more than " + MOST_STEPS + " statements. Nothing was run.",
                     "Split it, or insert many rows with each statement.");
         }
-        return lineOf(position);
+        return lineOf(start);
+    }
+
+    private PortholeException tooLong(int start, String limit) {
+        return PortholeException.invalid(
+                "The statement at line " + lineOf(start) + " has more than " + limit + ". Nothing was run.",
+                "Break it into shorter statements, or on SQL Server into batches with GO.");
     }
 
     /** The refusal of a line that only the engine's command-line client understands. */

@@ -6,6 +6,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * What is sent to the server at once: a statement, or a T-SQL batch that cannot be taken apart.
  *
+ * @param text a view of the script, so that a long one is in memory once
  * @param line where it starts in the script
  * @param command its leading words, such as {@code CREATE TABLE}, or {@link #BATCH}
  * @param mayReturnRows false if it is certain that it returns none, so that no masks have to be worked out
@@ -13,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param input the rows that follow it in the script, for {@code COPY … FROM stdin}
  */
 public record Step(
-        String sql,
+        CharSequence text,
         int line,
         String command,
         Effect effect,
@@ -25,12 +26,16 @@ public record Step(
     private static final Set<String> CALLING = Set.of("CALL", "EXEC", "EXECUTE", BATCH);
     private static final Set<String> ABOUT_THE_SESSION = Set.of("SET", "USE", "PRINT");
 
+    public String sql() {
+        return text.toString();
+    }
+
     public Step withEffect(Effect other) {
-        return new Step(sql, line, command, other, mayReturnRows, times, input);
+        return new Step(text, line, command, other, mayReturnRows, times, input);
     }
 
     public Step withInput(String rows) {
-        return new Step(sql, line, command, effect, mayReturnRows, times, rows);
+        return new Step(text, line, command, effect, mayReturnRows, times, rows);
     }
 
     public boolean mayCallProcedure() {

@@ -154,6 +154,13 @@ abstract class ExecuteContract {
     }
 
     @Test
+    void aStatementMayBeLongerThanAQuery() {
+        execute("INSERT INTO t VALUES (1, /* " + "x".repeat(2 << 20) + " */ 'x')");
+
+        assertThat(kept()).containsExactly("1");
+    }
+
+    @Test
     void aTriggersBodyStaysWhole() {
         try {
             execute(triggerScript().replace("\n", "\r\n"));

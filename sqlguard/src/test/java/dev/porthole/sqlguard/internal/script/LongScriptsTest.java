@@ -45,6 +45,12 @@ class LongScriptsTest {
                 .hasMessageStartingWith("The statement at line 2 has more than 500000");
     }
 
+    @Test
+    void aStatementOfOverSixteenMegabytesIsRefused() {
+        assertThatThrownBy(() -> split(Engine.POSTGRES, "SELECT '" + "x".repeat(16 << 20) + "'"))
+                .hasMessageStartingWith("The statement at line 1 has more than 16 MB");
+    }
+
     private static List<Step> split(Engine engine, String script) {
         return EngineParts.of(engine).writing().split(script);
     }

@@ -40,6 +40,8 @@ final class SqliteConnector implements Connector {
         // Even on a read-only connection, ATTACH and VACUUM INTO would write other files.
         connection.setLimit(SQLiteLimits.SQLITE_LIMIT_ATTACHED, 0);
         connection.setLimit(SQLiteLimits.SQLITE_LIMIT_LENGTH, Values.LARGEST_ROW);
+        // The driver's own limit is a million bytes.
+        connection.setLimit(SQLiteLimits.SQLITE_LIMIT_SQL_LENGTH, Values.LARGEST_ROW);
         return connection;
     }
 

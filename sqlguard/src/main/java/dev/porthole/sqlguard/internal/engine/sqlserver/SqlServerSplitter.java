@@ -8,6 +8,7 @@ import dev.porthole.sqlguard.internal.script.Effect;
 import dev.porthole.sqlguard.internal.script.ScriptText;
 import dev.porthole.sqlguard.internal.script.Step;
 import dev.porthole.sqlguard.internal.script.Words;
+import java.nio.CharBuffer;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -113,7 +114,7 @@ final class SqlServerSplitter {
 
     private void add(int start, int end, Words words, String command, Effect effect, int times) {
         String text = script.text();
-        int line = script.beginStep(words.tokens().get(0).start());
+        int line = script.beginStep(words.tokens().get(0).start(), end);
         if (LimitEscapes.find(text, start, end, words.tokens()) >= 0) {
             throw PortholeException.invalid(
                     "The statement at line " + line + " holds {limit, which the driver would rewrite. Nothing was run.",
@@ -121,7 +122,8 @@ final class SqlServerSplitter {
         }
         boolean module = Batches.isModule(words);
         boolean rows = !module && (words.mayReturnRows() || words.has("SELECT", "OUTPUT", "EXEC", "EXECUTE"));
-        String sql = module ? text.substring(start, end) : NoCount.keptOff(text, words);
+        CharSequence sql =
+                !module && words.has("NOCOUNT") ? NoCount.keptOff(text, words) : CharBuffer.wrap(text, start, end);
         steps.add(new Step(sql, line, command, effect, rows, times, null));
     }
 }
