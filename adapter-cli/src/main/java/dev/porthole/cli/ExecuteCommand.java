@@ -2,6 +2,7 @@ package dev.porthole.cli;
 
 import com.google.inject.Inject;
 import dev.porthole.core.ExecuteRequest;
+import dev.porthole.core.answer.Answer;
 import dev.porthole.core.answer.Format;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -40,6 +41,7 @@ final class ExecuteCommand implements Runnable {
         String file = sql.file().map(path -> path.toAbsolutePath().toString()).orElse(null);
         ExecuteRequest request = new ExecuteRequest(
                 env, file == null ? sql.read() : null, file, dryRun, !withoutTransaction, Format.JSON);
-        output.print(invocation.call(porthole -> porthole.execute(request)));
+        Answer report = invocation.call(porthole -> porthole.execute(request));
+        output.print(output.style() == Style.TABLE ? ScriptLayout.forPerson(report) : report);
     }
 }
