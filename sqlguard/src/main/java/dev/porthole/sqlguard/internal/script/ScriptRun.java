@@ -20,6 +20,9 @@ final class ScriptRun {
     private final Ledger ledger;
     private boolean open;
 
+    /** Whether the witness knows of the transaction. */
+    private boolean attended;
+
     /** Whether the engine has confirmed the one transaction of an atomic run. Some open it only at the first write. */
     private boolean sealed;
 
@@ -43,6 +46,7 @@ final class ScriptRun {
             try {
                 session.renewDeadline();
                 prepareFor(step, index);
+                callWitness(step);
                 runner.run(step);
                 if (atomic) {
                     requireSeal(index);
@@ -67,7 +71,7 @@ final class ScriptRun {
         Effect effect = step.effect();
         if (effect == Effect.COMMITS_ITSELF || (effect == Effect.BEGINS && opener == null)) {
             // MySQL would commit here in any case, but not if the statement has a syntax error.
-            if (open) {
+            if (open && !writing.isNested(session)) {
                 writing.commit(session);
                 open = false;
                 ledger.keepPending(index);
@@ -75,8 +79,16 @@ final class ScriptRun {
         } else if (!open && effect != Effect.SETTING && effect != Effect.OUTSIDE) {
             writing.begin(session, atomic);
             open = true;
-            witness.attend();
+            attended = false;
             sealed = atomic && writing.isSealed(session);
+        }
+    }
+
+    /** Not before the first change, since a setting such as the isolation level must precede all work. */
+    private void callWitness(Step step) throws SQLException {
+        if (open && !attended && !step.changesNothing()) {
+            witness.attend();
+            attended = true;
         }
     }
 
@@ -101,7 +113,7 @@ final class ScriptRun {
             return;
         }
         boolean unforeseen = step.effect() != Effect.COMMITS && step.effect() != Effect.COMMITS_ITSELF;
-        if (wasOpen && (step.effect() == Effect.ROLLS_BACK || (unforeseen && witness.sawRollback()))) {
+        if (wasOpen && (step.effect() == Effect.ROLLS_BACK || (unforeseen && attended && witness.sawRollback()))) {
             acceptRollback(step, index);
         } else {
             ledger.keepPending(index + 1);
@@ -109,10 +121,10 @@ final class ScriptRun {
         opener = null;
     }
 
-    private void stayOpen(Step step, int index, boolean wasOpen) throws SQLException {
+    private void stayOpen(Step step, int index, boolean wasOpen) {
         if (!wasOpen) {
             opener = step;
-            witness.attend();
+            attended = false;
         }
         if (step.effect().lastsAlone()) {
             ledger.doubt(index);
@@ -136,14 +148,18 @@ final class ScriptRun {
     }
 
     private void finish() {
-        if (opener != null) {
-            rollBack();
-            throw PortholeException.invalid(
-                    "The script never commits the transaction of its " + opener.mention() + ". " + ledger.whatWasKept(),
-                    "End it with COMMIT, or leave the transaction to Porthole.");
-        }
         session.renewDeadline();
         try {
+            if (opener != null || (open && !atomic && writing.isNested(session))) {
+                rollBack();
+                throw PortholeException.invalid(
+                        "The script never commits "
+                                + (opener == null
+                                        ? "a transaction of its own"
+                                        : "the transaction of its " + opener.mention())
+                                + ". " + ledger.whatWasKept(),
+                        "End it with COMMIT, or leave the transaction to Porthole.");
+            }
             if (open && mode == Mode.DRY_RUN) {
                 writing.rollBack(session);
             } else if (open) {
@@ -164,10 +180,11 @@ final class ScriptRun {
         Step step = steps.get(index);
         String reservation = "";
         try {
+            if (step.effect().lastsAlone() || (!open && !atomic && stoppedMidway(step, failure, error))) {
+                ledger.doubt(index);
+            }
             if (mayHaveCommitted(step, failure)) {
                 ledger.doubtPending(index + 1);
-            } else if (step.effect().lastsAlone() || (!open && !atomic && stoppedMidway(step, failure, error))) {
-                ledger.doubt(index);
             }
         } catch (SQLException | PortholeException cannotAsk) {
             reservation = step.mayCallProcedure() ? ", unless a procedure committed the transaction itself" : "";
@@ -187,7 +204,7 @@ final class ScriptRun {
             case UNCERTAIN -> true;
             case COMMITS_ITSELF -> open;
             case COMMITS -> isCutOff(failure);
-            case UNDOABLE, LASTING, ROLLS_BACK -> (atomic ? sealed : open) && witness.sawCommit();
+            case UNDOABLE, LASTING, ROLLS_BACK -> attended && (atomic ? sealed : open) && witness.sawCommit();
             case SETTING, BEGINS, OUTSIDE, UNLOGGED -> false;
         };
     }

@@ -7,7 +7,7 @@ public interface Witness {
     /** For a script whose text shows everything. */
     Witness NONE = new Witness() {};
 
-    /** A transaction has just begun. */
+    /** A transaction is about to make its first change. */
     default void attend() throws SQLException {}
 
     /** Asked when a step has succeeded and the transaction is gone: whether it may have been rolled back. */

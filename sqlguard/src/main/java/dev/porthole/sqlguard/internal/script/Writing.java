@@ -47,6 +47,11 @@ public interface Writing {
         return session.engine().connector().inTransaction(session.connection());
     }
 
+    /** Whether a second transaction is open inside the first. */
+    default boolean isNested(Session session) throws SQLException {
+        return false;
+    }
+
     /** Whether a transaction that was begun as sealed is open, and has not been ended and begun anew. */
     default boolean isSealed(Session session) throws SQLException {
         return isOpen(session);

@@ -123,6 +123,17 @@ class SqlServerExecuteTest extends ExecuteContract {
     }
 
     @Test
+    void aTransactionThatABatchLeavesOpenIsNotCommittedForIt() {
+        String change = "BEGIN TRAN\nINSERT INTO t VALUES (1, 'x')\n-- COMMIT\n";
+
+        assertThatThrownBy(() -> execute(change)).hasMessageContainingAll("never commits", "Nothing was kept");
+        assertThatThrownBy(() -> execute("DECLARE @a int\n" + change)).hasMessageContaining("never commits");
+        assertThat(kept()).isEmpty();
+        execute("DECLARE @a int\n" + change + "GO\nBEGIN TRAN\nGO\nCOMMIT\nGO\nCOMMIT");
+        assertThat(kept()).containsExactly("1");
+    }
+
+    @Test
     void noCountDoesNotHideTheCounts() {
         assertThat(statements(dryRun("SET NOCOUNT ON;" + inserts(1, 2) + "UPDATE t SET b = 'y'")))
                 .extracting(each -> each.get("rowCount"))

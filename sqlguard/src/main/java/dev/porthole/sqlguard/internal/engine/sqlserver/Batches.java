@@ -114,11 +114,15 @@ final class Batches {
         if (!controls) {
             return lasts ? Effect.LASTING : Effect.UNDOABLE;
         }
+        if (words.at(0).equals("BEGIN")
+                && TRANSACTION.contains(words.at(1))
+                && !words.has("COMMIT", "ROLLBACK", "EXEC", "EXECUTE")) {
+            return Effect.BEGINS;
+        }
         if (several) {
             return endsWithItsOnlyRollback(words) ? Effect.ROLLS_BACK : Effect.UNCERTAIN;
         }
         return switch (words.at(0)) {
-            case "BEGIN" -> Effect.BEGINS;
             case "COMMIT" -> Effect.COMMITS;
             case "ROLLBACK" -> Effect.ROLLS_BACK;
             default -> Effect.UNCERTAIN;

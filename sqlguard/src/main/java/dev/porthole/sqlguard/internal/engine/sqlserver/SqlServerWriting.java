@@ -67,6 +67,11 @@ final class SqlServerWriting implements Writing {
 
     @Override
     public boolean isSealed(Session session) throws SQLException {
+        return isNested(session);
+    }
+
+    @Override
+    public boolean isNested(Session session) throws SQLException {
         return Integer.parseInt(
                         Jdbc.row(session.connection(), "SELECT @@TRANCOUNT").get(0))
                 >= 2;
