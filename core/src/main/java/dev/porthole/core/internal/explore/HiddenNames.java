@@ -48,7 +48,8 @@ final class HiddenNames {
     }
 
     boolean mayAppearIn(String sql) {
-        return !removedFrom(sql, Set.of()).equals(sql)
+        String names = ReservedWords.blankedIn(engine, sql);
+        return !removedFrom(names, Set.of()).equals(names)
                 || switch (engine) {
                     case SQLSERVER, MYSQL -> namesAnUnlistedOne(sql);
                     case POSTGRES, SQLITE -> false;
