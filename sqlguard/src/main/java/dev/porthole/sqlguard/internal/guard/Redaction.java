@@ -34,6 +34,7 @@ public final class Redaction {
         Lexer lexer = new Lexer(dialect, sql);
         try {
             Token previous = null;
+            boolean rowsFollow = false;
             for (Token token = lexer.next(); token != null; token = lexer.next()) {
                 if (previous != null && betraysStrayQuote(previous, token)) {
                     return false;
@@ -41,12 +42,28 @@ public final class Redaction {
                 if (shape.length() <= MAX_LENGTH) {
                     append(previous, token);
                 }
+                rowsFollow |= previous != null && previous.is("FROM") && token.is("STDIN");
+                if (rowsFollow && token.isSymbol(";")) {
+                    rowsFollow = false;
+                    shape.append(shape.length() <= MAX_LENGTH ? " ?" : "");
+                    lexer.restartAt(endOfRows(token.end()));
+                }
                 previous = token;
             }
             return true;
         } catch (PortholeException unterminated) {
             return false;
         }
+    }
+
+    /** The rows after {@code COPY … FROM stdin} are values with no quotes, up to a line that holds only {@code \.}. */
+    private int endOfRows(int start) {
+        for (int mark = sql.indexOf("\n\\.", start); mark >= 0; mark = sql.indexOf("\n\\.", mark + 1)) {
+            if (sql.startsWith("\n", mark + 3) || sql.startsWith("\r\n", mark + 3)) {
+                return mark + 3;
+            }
+        }
+        return sql.length();
     }
 
     /** As in {@code 'O'Brien and O'Neil'}, in an escape that this engine lacks, or in quotes that were curled. */

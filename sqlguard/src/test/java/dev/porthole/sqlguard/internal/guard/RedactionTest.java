@@ -50,6 +50,15 @@ class RedactionTest {
     }
 
     @Test
+    void theRowsOfACopyGo() {
+        String copy = "COPY t (a, b) FROM stdin;\r\nAda\tada@example.com\r\nO'Neil\t\\N\r\n";
+
+        assertThat(redacted(Engine.POSTGRES, copy + "\\.\r\nDELETE FROM u"))
+                .isEqualTo("COPY t (a, b) FROM stdin; ? DELETE FROM u");
+        assertThat(redacted(Engine.POSTGRES, copy)).isEqualTo("COPY t (a, b) FROM stdin; ?");
+    }
+
+    @Test
     void theLengthIsBounded() {
         assertThat(redacted(Engine.MYSQL, "SELECT " + "a, ".repeat(700_000)))
                 .hasSize(2001)
