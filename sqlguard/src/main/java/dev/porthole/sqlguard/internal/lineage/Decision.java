@@ -53,15 +53,6 @@ final class Decision {
         return masks(parsed, wholeValuesOnly);
     }
 
-    /** For any statement, which is never refused. */
-    Leave onGranted(Supplier<ParsedQuery> parse) {
-        try {
-            return masks(parse.get(), false);
-        } catch (Untraceable reason) {
-            return untraced(List.of(), new Untraceable("it is not a plain query"), false);
-        }
-    }
-
     private Leave masks(ParsedQuery parsed, boolean wholeValuesOnly) {
         List<String> tables = tablesOf(parsed);
         if (!policy.masks()) {

@@ -28,6 +28,7 @@ final class Facts {
     private final RelationLookup lookup;
     private final Memory<Key, List<Relation>> memory;
     private final boolean fresh;
+    private final boolean inScript;
     private final Map<QualifiedName, Optional<Relation>> relations = new LinkedHashMap<>();
     private final Map<QualifiedName, List<Relation>> functions = new LinkedHashMap<>();
     private boolean recalled;
@@ -53,10 +54,29 @@ final class Facts {
     }
 
     Facts(Session session, Memory<Key, List<Relation>> memory, boolean fresh) {
+        this(session, session.engine().relations(), memory, fresh, false);
+    }
+
+    private Facts(
+            Session session,
+            RelationLookup lookup,
+            Memory<Key, List<Relation>> memory,
+            boolean fresh,
+            boolean inScript) {
         this.session = session;
-        this.lookup = session.engine().relations();
+        this.lookup = lookup;
+        this.inScript = inScript;
         this.memory = memory;
         this.fresh = fresh;
+    }
+
+    /** Facts that come from no memory and go into none. */
+    static Facts ofScript(Session session, RelationLookup lookup) {
+        return new Facts(session, lookup, new Memory<>(0), true, true);
+    }
+
+    boolean inScript() {
+        return inScript;
     }
 
     Call call() {

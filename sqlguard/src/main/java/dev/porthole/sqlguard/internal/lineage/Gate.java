@@ -15,17 +15,10 @@ import dev.porthole.sqlguard.internal.lineage.syntax.Untraceable;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Holds a statement to the allow-list, and traces its outputs for the masks. */
 public final class Gate {
-    /** Statements that give no rows and read none, unless they hold one of {@link #READING_WORDS}. */
-    private static final Set<String> SILENT_STATEMENTS =
-            Set.of("INSERT", "CREATE", "ALTER", "DROP", "GRANT", "REVOKE", "COMMENT", "TRUNCATE", "COMMIT", "ROLLBACK");
-
-    private static final Set<String> READING_WORDS = Set.of("SELECT", "RETURNING", "OUTPUT", "EXEC", "EXECUTE");
-
     private final Memory<Facts.Key, List<Relation>> relations = new Memory<>(2_000);
     private final Memory<Question, Leave> decisions = new Memory<>(256);
 
@@ -60,28 +53,9 @@ public final class Gate {
         return decide(session, sql, parameters, false);
     }
 
-    /** The masks for the rows of any statement that {@code execute} is about to run. It refuses nothing. */
-    public Clearance traceGranted(Session session, String statement) throws SQLException {
-        Call call = session.call();
-        if (!call.policy().masks()) {
-            return Leave.unmasked(List.of());
-        }
-        List<Token> tokens = new Definitions(call.engine()).tokens(statement).orElse(List.of());
-        if (tokens.isEmpty() || isSilent(tokens)) {
-            return Leave.maskedWhole(List.of(), List.of(), false);
-        }
-        CheckedSql sql = new CheckedSql(call.engine(), statement, tokens);
-        Decision decision = new Decision(new Facts(session, relations, true), sql);
-        try {
-            return decision.onGranted(() -> new Definitions(call.engine()).parse(tokens));
-        } catch (Facts.LookupFailed failure) {
-            throw failure.error();
-        }
-    }
-
-    private static boolean isSilent(List<Token> tokens) {
-        return SILENT_STATEMENTS.contains(tokens.get(0).keyword())
-                && tokens.stream().noneMatch(token -> READING_WORDS.contains(token.keyword()));
+    /** What follows a script that {@code execute} is about to run in this session. */
+    public ScriptTracer tracerFor(Session session) {
+        return new ScriptTracer(session);
     }
 
     private Leave decide(Session session, CheckedSql sql, List<@Nullable Object> parameters, boolean fresh)

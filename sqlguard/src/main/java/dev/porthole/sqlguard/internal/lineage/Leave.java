@@ -18,6 +18,8 @@ record Leave(
         boolean mayTouchSensitive,
         Optional<Recheck> recheck)
         implements Clearance {
+    private static final int LONGEST_UNALTERED_NAME = 63;
+
     static Leave unmasked(List<String> tables) {
         return new Leave(tables, List.of(Column.run(Taint.CLEAR)), List.of(), false, Optional.empty());
     }
@@ -29,6 +31,25 @@ record Leave(
 
     Leave withRecheck(Optional<Recheck> other) {
         return new Leave(tables, outputs, notes, mayTouchSensitive, other);
+    }
+
+    /** Whether a result with these columns could be this statement's. Engines may alter a long or an unusual name. */
+    boolean mayGive(List<String> columnNames) {
+        if (Column.hasRun(outputs) || outputs.size() != columnNames.size()) {
+            return Column.hasRun(outputs);
+        }
+        for (int index = 0; index < outputs.size(); index++) {
+            Column column = outputs.get(index);
+            if (column.isNamed()
+                    && column.name().isAscii()
+                    && column.name().isWord()
+                    && column.name().text().length() <= LONGEST_UNALTERED_NAME
+                    && !column.name().text().equalsIgnoreCase(columnNames.get(index))
+                    && !columnNames.get(index).isEmpty()) {
+                return false;
+            }
+        }
+        return true;
     }
 
     @Override

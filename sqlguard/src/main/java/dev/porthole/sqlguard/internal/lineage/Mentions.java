@@ -97,6 +97,13 @@ final class Mentions {
     }
 
     boolean callsSensitive(boolean inFrom) {
+        Set<QualifiedName> called = called();
+        sources.routines().load(called, owner, inFrom);
+        return called.stream().anyMatch(function -> sources.routines().readsSensitive(function, owner, inFrom));
+    }
+
+    /** Every name that could be that of a routine which is called. */
+    Set<QualifiedName> called() {
         Set<QualifiedName> called = new LinkedHashSet<>();
         for (Mention mention : mentions) {
             if (at(mention.end()).isSymbol("(")
@@ -106,15 +113,43 @@ final class Mentions {
                 called.add(mention.name().unqualified());
             }
         }
-        sources.routines().load(called, owner, inFrom);
-        return called.stream().anyMatch(function -> sources.routines().readsSensitive(function, owner, inFrom));
+        return called;
     }
 
-    private boolean reachesSensitiveColumn() {
+    /** Whether this name follows the word with which the engine calls a procedure. */
+    boolean callsProcedure(QualifiedName name) {
+        Set<String> calling = engine == Engine.SQLSERVER ? Set.of("EXEC", "EXECUTE") : Set.of("CALL");
+        return mentions.stream()
+                .anyMatch(mention -> mention.name().equals(name)
+                        && calling.contains(at(mention.start() - 1).keyword()));
+    }
+
+    /** Whether any name is that of a table with a sensitive column, or of a view over one, used here or not. */
+    boolean namesSensitiveTable() {
+        loadRelations();
+        return names().stream()
+                .flatMap(name -> sources.find(name, owner).stream())
+                .anyMatch(relation -> Taint.computed(
+                                        Column.taints(sources.stored().columns(relation)))
+                                .isSensitive()
+                        || (relation.kind() == Relation.Kind.VIEW
+                                && new Definitions(engine)
+                                        .tokens(relation.definition())
+                                        .filter(view -> !relation.equals(owner))
+                                        .map(view -> new Mentions(view, sources, relation).namesSensitiveTable())
+                                        .orElse(false)));
+    }
+
+    private void loadRelations() {
+        sources.spend(mentions.size());
         sources.facts()
                 .loadRelations(names().stream()
                         .flatMap(name -> sources.choices(name, owner).stream())
                         .toList());
+    }
+
+    private boolean reachesSensitiveColumn() {
+        loadRelations();
         Set<String> words = new HashSet<>();
         mentions.forEach(mention -> mention.name().parts().forEach(part -> words.add(part.key())));
         boolean usesAll = usesAllColumns();
@@ -146,7 +181,8 @@ final class Mentions {
             }
         }
         // A definition may read a table that the login cannot see, of which only the words used here are known.
-        return owner != null
+        // So may a script, such as one that it makes in the same batch.
+        return (owner != null || sources.facts().inScript())
                 && (at(mention.start() - 1).is("FROM")
                         || at(mention.start() - 1).is("JOIN"))
                 && sources.find(mention.name(), owner).isEmpty()
@@ -200,6 +236,10 @@ final class Mentions {
         boolean aliased = at(next).isName()
                 && (next > table.end()
                         || !(NEVER_NAMES.contains(at(next).keyword()) || AFTER_A_TABLE.contains(at(next).keyword())));
+        if (tokens.stream().anyMatch(token -> token.is("RETURNING"))) {
+            // From version 18 on, these are the row before and after. WITH gives them other names.
+            rowNames.addAll(Set.of("OLD", "NEW"));
+        }
         if (aliased) {
             rowNames.add(Name.of(engine, at(next)).key());
         }

@@ -61,6 +61,11 @@ public record Relation(
         }
     }
 
+    /** A table of one session's own. */
+    public static Relation temporaryTable(ObjectName name, List<Attribute> attributes) {
+        return new Relation(name, Kind.TABLE, false, attributes, null, null, List.of(), List.of(), null);
+    }
+
     /** A function whose columns are not known. An empty definition says that it reads no table. */
     public static Relation function(
             ObjectName name, Kind kind, boolean system, @Nullable String definition, @Nullable Stamp stamp) {

@@ -15,6 +15,9 @@ public interface RelationLookup {
     /** Each function that a call by each name could reach. A name that reaches none is left out. */
     Map<QualifiedName, List<Relation>> functions(Session session, List<QualifiedName> names) throws SQLException;
 
+    /** What differs in a script. */
+    ScriptLookup inScripts();
+
     /** Whether a call surely reaches nothing of the user's own, so that the catalog need not be asked. */
     boolean isBuiltIn(QualifiedName function, boolean inFrom);
 

@@ -73,7 +73,7 @@ final class Routines {
         return facts.lookup().isBuiltIn(name, inFrom) ? List.of() : sources.choices(name, owner);
     }
 
-    private List<Relation> userFunctions(QualifiedName name, @Nullable Relation owner, boolean inFrom) {
+    List<Relation> userFunctions(QualifiedName name, @Nullable Relation owner, boolean inFrom) {
         return callChoices(name, owner, inFrom).stream()
                 .flatMap(choice -> facts.userFunctions(choice, inFrom).stream())
                 .map(facts::behindSynonym)

@@ -12,6 +12,7 @@ import dev.porthole.sqlguard.internal.lineage.Clearance;
 import dev.porthole.sqlguard.internal.lineage.Relation;
 import dev.porthole.sqlguard.internal.lineage.Relation.Attribute;
 import dev.porthole.sqlguard.internal.lineage.RelationLookup;
+import dev.porthole.sqlguard.internal.lineage.ScriptLookup;
 import dev.porthole.sqlguard.internal.lineage.Vocabulary;
 import dev.porthole.sqlguard.internal.lineage.syntax.QualifiedName;
 import java.sql.ResultSet;
@@ -47,7 +48,7 @@ final class MySqlRelations implements RelationLookup {
             timediff timestampadd timestampdiff date_format time_format str_to_date from_unixtime unix_timestamp
             convert_tz sec_to_time time_to_sec to_days json_extract json_unquote json_object json_array json_contains
             json_length json_keys json_type json_valid json_set json_search database schema user current_user version
-            uuid connection_id
+            uuid connection_id row_count found_rows last_insert_id
             """);
 
     private static final Vocabulary SIDE_DOOR_COLUMNS = new Vocabulary("""
@@ -76,19 +77,46 @@ final class MySqlRelations implements RelationLookup {
             FROM information_schema.routines WHERE routine_schema = %s AND routine_name = %s
             """;
 
+    /** It overrides a script's {@code sql_select_limit}. */
+    private static final String NO_LIMIT = " LIMIT 1000000";
+
+    private final boolean inScript;
+
     private record Found(
             int position,
             ObjectName name,
             List<String> stamp,
             @Nullable String definition) {}
 
+    MySqlRelations() {
+        this(false);
+    }
+
+    MySqlRelations(boolean inScript) {
+        this.inScript = inScript;
+    }
+
+    @Override
+    public ScriptLookup inScripts() {
+        return new MySqlScriptRelations();
+    }
+
     @Override
     public Map<QualifiedName, Relation> relations(Session session, List<QualifiedName> names) throws SQLException {
+        Map<QualifiedName, Relation> relations = stored(session, names);
+        for (QualifiedName name : inScript ? names : List.<QualifiedName>of()) {
+            MySqlScriptRelations.temporaryTable(session, name).ifPresent(table -> relations.put(name, table));
+        }
+        return relations;
+    }
+
+    private Map<QualifiedName, Relation> stored(Session session, List<QualifiedName> names) throws SQLException {
         List<String> filters = names.stream().map(name -> filter(session, name)).toList();
         List<Found> tables = session.list(
                 union(IntStream.range(0, names.size())
-                        .mapToObj(index ->
-                                TABLE.formatted(index, PROBE.formatted(filters.get(index)), filters.get(index)))),
+                                .mapToObj(index -> TABLE.formatted(
+                                        index, PROBE.formatted(filters.get(index)), filters.get(index))))
+                        + NO_LIMIT,
                 row -> new Found(
                         row.getInt(1),
                         new ObjectName(row.getString(2), row.getString(2), row.getString(3)),
@@ -97,7 +125,8 @@ final class MySqlRelations implements RelationLookup {
         // Stamps are taken before what they vouch for, so that a change in between fails the recheck.
         Map<Integer, String> createStatements = new HashMap<>();
         for (Found table : tables) {
-            boolean plain = table.definition() == null
+            boolean plain = !inScript
+                    && table.definition() == null
                     && !SYSTEM_SCHEMAS.has(table.name().schema());
             createStatements.put(table.position(), plain ? MySqlRecheck.createStatement(session, table.name()) : "");
         }
@@ -136,7 +165,7 @@ final class MySqlRelations implements RelationLookup {
             String sql = union(
                     tables.stream().map(table -> COLUMNS.formatted(table.position(), filters.get(table.position()))));
             session.list(
-                    sql + " ORDER BY 1, 2",
+                    sql + " ORDER BY 1, 2" + NO_LIMIT,
                     row -> columns.computeIfAbsent(row.getInt(1), position -> new ArrayList<>())
                             .addAll(attributes(row)));
         }
@@ -162,10 +191,11 @@ final class MySqlRelations implements RelationLookup {
         Map<QualifiedName, List<Relation>> functions = new HashMap<>();
         session.list(
                 union(IntStream.range(0, names.size())
-                        .mapToObj(index -> ROUTINES.formatted(
-                                index,
-                                schema(session, names.get(index)),
-                                literal(names.get(index).last().text())))),
+                                .mapToObj(index -> ROUTINES.formatted(
+                                        index,
+                                        schema(session, names.get(index)),
+                                        literal(names.get(index).last().text()))))
+                        + NO_LIMIT,
                 row -> functions
                         .computeIfAbsent(names.get(row.getInt(1)), name -> new ArrayList<>())
                         .add(Relation.function(
@@ -226,20 +256,23 @@ final class MySqlRelations implements RelationLookup {
     }
 
     /** MySQL finds the views of {@code information_schema} in any case, but lists them only in upper case. */
-    private static String filter(Session session, QualifiedName name) {
+    private String filter(Session session, QualifiedName name) {
         boolean standard = database(session, name).equalsIgnoreCase("information_schema");
         String table = name.last().text();
         return "table_schema = " + (standard ? "'information_schema'" : schema(session, name)) + " AND table_name = "
                 + literal(standard ? table.toUpperCase(Locale.ROOT) : table);
     }
 
-    private static String schema(Session session, QualifiedName name) {
+    private String schema(Session session, QualifiedName name) {
         String database = database(session, name);
         return database.isEmpty() ? "DATABASE()" : literal(database);
     }
 
-    private static String database(Session session, QualifiedName name) {
-        return name.qualifier(1).isEmpty() ? requireNonNullElse(session.call().database(), "") : name.qualifier(1);
+    /** Empty for the session's current one, which in a script is whatever its last {@code USE} chose. */
+    private String database(Session session, QualifiedName name) {
+        return name.qualifier(1).isEmpty() && !inScript
+                ? requireNonNullElse(session.call().database(), "")
+                : name.qualifier(1);
     }
 
     private static String union(Stream<String> queries) {

@@ -1,7 +1,5 @@
 package dev.porthole.sqlguard.internal.engine.postgres;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.porthole.core.Engine;
 import dev.porthole.core.spi.ObjectName;
 import dev.porthole.sqlguard.internal.jdbc.Session;
@@ -9,13 +7,13 @@ import dev.porthole.sqlguard.internal.lineage.Clearance;
 import dev.porthole.sqlguard.internal.lineage.Relation;
 import dev.porthole.sqlguard.internal.lineage.Relation.Attribute;
 import dev.porthole.sqlguard.internal.lineage.RelationLookup;
+import dev.porthole.sqlguard.internal.lineage.ScriptLookup;
 import dev.porthole.sqlguard.internal.lineage.Vocabulary;
 import dev.porthole.sqlguard.internal.lineage.syntax.QualifiedName;
 import java.sql.Array;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -45,7 +43,8 @@ final class PostgresRelations implements RelationLookup {
     private static final Vocabulary SIDE_DOOR_FUNCTIONS = new Vocabulary("""
             pg_stat_get_activity pg_stat_get_backend_activity pg_stat_statements pg_stat_monitor_internal pg_cursor
             pg_prepared_statement pg_mcv_list_items pg_show_all_file_settings pg_hba_file_rules pg_qualstats*
-            pg_store_plans pg_show_plans query_to_xml* table_to_xml* dblink* crosstab*
+            pg_store_plans pg_show_plans query_to_xml* table_to_xml* dblink* crosstab* schema_to_xml*
+            database_to_xml* cursor_to_xml* ts_stat connectby xpath_table get_raw_page bt_page_items pg_logical_slot_*
             """);
     private static final Vocabulary SIDE_DOOR_COLUMNS = new Vocabulary("""
             most_common_vals most_common_elems histogram_bounds range_bounds_histogram range_length_histogram
@@ -74,7 +73,8 @@ final class PostgresRelations implements RelationLookup {
             FROM unnest(?::text[], ?::text[]) WITH ORDINALITY AS w(schema, name, position)
             JOIN pg_class c ON c.relname = w.name::name AND c.relkind IN ('r', 'p', 'v', 'm', 'f', 'S', 't')
             JOIN pg_namespace n ON n.oid = c.relnamespace
-            WHERE CASE w.schema WHEN '' THEN pg_table_is_visible(c.oid) ELSE n.nspname = w.schema::name END
+            WHERE CASE w.schema WHEN '' THEN pg_table_is_visible(c.oid) WHEN 'pg_temp' THEN n.oid = pg_my_temp_schema()
+                                ELSE n.nspname = w.schema::name END
             """;
 
     private static final String RELATIVES = """
@@ -97,26 +97,6 @@ final class PostgresRelations implements RelationLookup {
                 FROM field f JOIN pg_type t ON t.oid = f.type
                 LEFT JOIN pg_attribute a ON a.attrelid = t.typrelid AND a.attnum > 0 AND NOT a.attisdropped)
             SELECT name, format_type(type, NULL) FROM field WHERE name IS NOT NULL
-            """;
-
-    /** An extension's function counts as built in if it only computes. */
-    private static final String FUNCTIONS = """
-            SELECT w.position, current_database(), n.nspname, p.proname, p.proretset,
-                   p.oid < 16384 OR ((p.provolatile = 'i' OR (l.lanname IN ('c', 'internal') AND NOT p.proretset))
-                       AND EXISTS (SELECT FROM pg_depend d WHERE d.classid = 'pg_proc'::regclass
-                                   AND d.objid = p.oid AND d.deptype = 'e')) AS system,
-                   CASE WHEN p.oid < 16384 OR l.lanname IN ('c', 'internal') THEN ''
-                        WHEN l.lanname IN ('sql', 'plpgsql')
-                        THEN coalesce(nullif(p.prosrc, ''), pg_get_functiondef(p.oid)) END AS definition,
-                   (SELECT substr(s, 13) FROM unnest(p.proconfig) s WHERE s LIKE 'search\\_path=%') AS path,
-                   ARRAY(SELECT o.pronamespace FROM pg_proc o
-                         WHERE o.proname = w.name::name AND o.oid >= 16384)::text AS overloads
-            FROM unnest(?::text[], ?::text[]) WITH ORDINALITY AS w(schema, name, position)
-            JOIN pg_proc p ON p.proname = w.name::name
-            JOIN pg_namespace n ON n.oid = p.pronamespace
-            JOIN pg_language l ON l.oid = p.prolang
-            WHERE CASE w.schema WHEN '' THEN n.nspname = ANY (current_schemas(true))
-                                ELSE n.nspname = w.schema::name END
             """;
 
     private record Relative(boolean up, ObjectName name, long oid) {}
@@ -246,30 +226,7 @@ final class PostgresRelations implements RelationLookup {
     @Override
     public Map<QualifiedName, List<Relation>> functions(Session session, List<QualifiedName> names)
             throws SQLException {
-        Map<QualifiedName, List<Relation>> functions = new HashMap<>();
-        session.list(
-                FUNCTIONS,
-                row -> functions
-                        .computeIfAbsent(names.get(row.getInt(1) - 1), name -> new ArrayList<>())
-                        .add(function(row)),
-                schemas(names),
-                lastParts(names));
-        return functions;
-    }
-
-    private static Relation function(ResultSet row) throws SQLException {
-        ObjectName name = new ObjectName(row.getString(2), row.getString(3), row.getString(4));
-        // With other schemas on a path of its own, the names in its body would be looked for in the wrong places.
-        List<String> searched = List.of(name.schema(), "public", "pg_catalog", "pg_temp", "");
-        boolean resolvable = Arrays.stream(
-                        requireNonNullElse(row.getString("path"), "").split(",", -1))
-                .allMatch(schema -> searched.contains(schema.strip().replace("\"", "")));
-        return Relation.function(
-                name,
-                row.getBoolean("proretset") ? Relation.Kind.TABLE_FUNCTION : Relation.Kind.FUNCTION,
-                row.getBoolean("system"),
-                resolvable ? row.getString("definition") : null,
-                new Relation.Stamp(PostgresRecheck.overloads(name.name()), List.of(row.getString("overloads"))));
+        return PostgresRoutineRelations.of(session, names);
     }
 
     /** A view's definition comes back as this session would have to write it. A function's is as it was written. */
@@ -289,6 +246,11 @@ final class PostgresRelations implements RelationLookup {
     @Override
     public boolean isBuiltIn(QualifiedName function, boolean inFrom) {
         return function.size() == 1 && SYNTAX.has(function.last().text());
+    }
+
+    @Override
+    public ScriptLookup inScripts() {
+        return new PostgresScriptRelations();
     }
 
     @Override
@@ -313,11 +275,11 @@ final class PostgresRelations implements RelationLookup {
         return SIDE_DOOR_FUNCTIONS.has(function);
     }
 
-    private static Object schemas(List<QualifiedName> names) {
+    static Object schemas(List<QualifiedName> names) {
         return names.stream().map(name -> name.qualifier(1)).toArray(String[]::new);
     }
 
-    private static Object lastParts(List<QualifiedName> names) {
+    static Object lastParts(List<QualifiedName> names) {
         return names.stream().map(name -> name.last().text()).toArray(String[]::new);
     }
 }

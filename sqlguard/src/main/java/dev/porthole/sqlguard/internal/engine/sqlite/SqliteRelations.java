@@ -9,17 +9,20 @@ import dev.porthole.sqlguard.internal.jdbc.Session;
 import dev.porthole.sqlguard.internal.lineage.Relation;
 import dev.porthole.sqlguard.internal.lineage.Relation.Attribute;
 import dev.porthole.sqlguard.internal.lineage.RelationLookup;
+import dev.porthole.sqlguard.internal.lineage.ScriptLookup;
 import dev.porthole.sqlguard.internal.lineage.Vocabulary;
 import dev.porthole.sqlguard.internal.lineage.syntax.QualifiedName;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
-/** Resolves names in the one schema that there is: nothing can be attached, and no temporary table made. */
+/** Resolves names in {@code main}. Nothing can be attached, and only a script can put anything in {@code temp}. */
 final class SqliteRelations implements RelationLookup {
     private static final Vocabulary TABLE_FUNCTIONS =
             new Vocabulary("json_each json_tree jsonb_each jsonb_tree generate_series");
@@ -31,12 +34,14 @@ final class SqliteRelations implements RelationLookup {
     private static final List<String> ROWID_NAMES = List.of("rowid", "_rowid_", "oid");
 
     private static final String ENTRY = """
-            SELECT rowid, name, type, sql FROM sqlite_master
+            SELECT rowid, name, type, sql FROM %s.sqlite_master
             WHERE name = ? COLLATE NOCASE AND type IN ('table', 'view')
             """;
-    private static final String COLUMNS = "SELECT name, type, hidden, pk FROM pragma_table_xinfo(?)";
+    private static final String COLUMNS = "SELECT name, type, hidden, pk FROM pragma_table_xinfo(?, ?)";
 
-    private record Entry(long rowid, String name, boolean view, String sql) {
+    private final List<String> schemas;
+
+    private record Entry(String schema, long rowid, String name, boolean view, String sql) {
         boolean isVirtual() {
             return sql.startsWith("CREATE VIRTUAL");
         }
@@ -45,12 +50,33 @@ final class SqliteRelations implements RelationLookup {
     /** Of {@code hidden}, 1 is a virtual table's hidden column, and 2 and 3 are generated columns. */
     private record Described(String name, String type, int hidden, boolean key) {}
 
+    SqliteRelations() {
+        this(List.of("main"));
+    }
+
+    /** An unqualified name is looked for in these schemas, in this order. */
+    SqliteRelations(List<String> schemas) {
+        this.schemas = schemas;
+    }
+
+    @Override
+    public ScriptLookup inScripts() {
+        return new SqliteScriptRelations();
+    }
+
     @Override
     public Map<QualifiedName, Relation> relations(Session session, List<QualifiedName> names) throws SQLException {
         Map<QualifiedName, Relation> relations = new HashMap<>();
         for (QualifiedName name : names) {
-            Optional<Entry> entry = entry(session, name.last().text());
-            List<Described> columns = columns(session, name.last().text());
+            String written = name.qualifier(1).toLowerCase(Locale.ROOT);
+            Optional<Entry> entry = Optional.empty();
+            for (String schema : schemas.contains(written) ? List.of(written) : schemas) {
+                entry = entry.isPresent()
+                        ? entry
+                        : entry(session, schema, name.last().text());
+            }
+            List<Described> columns = columns(
+                    session, entry.map(Entry::schema).orElse(null), name.last().text());
             if (!columns.isEmpty()) {
                 relations.put(name, entry.isPresent() ? stored(session, entry.get(), columns) : builtIn(name, columns));
             }
@@ -58,11 +84,20 @@ final class SqliteRelations implements RelationLookup {
         return relations;
     }
 
-    private static Optional<Entry> entry(Session session, String name) throws SQLException {
+    /** A stored view reads stored tables, whatever temporary ones are named like them. */
+    @Override
+    public List<QualifiedName> within(Relation owner, QualifiedName name) {
+        boolean stored = schemas.size() > 1 && owner.name().schema().equals("main") && name.size() == 1;
+        return List.of(
+                stored ? QualifiedName.of(Engine.SQLITE, "main", name.last().text()) : name);
+    }
+
+    private static Optional<Entry> entry(Session session, String schema, String name) throws SQLException {
         return session
                 .list(
-                        ENTRY,
+                        ENTRY.formatted(schema),
                         row -> new Entry(
+                                schema,
                                 row.getLong(1),
                                 row.getString(2),
                                 row.getString(3).equals("view"),
@@ -73,12 +108,13 @@ final class SqliteRelations implements RelationLookup {
     }
 
     /** A view over a dropped table, or a table of a module that is not loaded, is as good as missing. */
-    private static List<Described> columns(Session session, String name) throws SQLException {
+    private static List<Described> columns(Session session, @Nullable String schema, String name) throws SQLException {
         try {
             return session.list(
                     COLUMNS,
                     row -> new Described(row.getString(1), row.getString(2), row.getInt(3), row.getInt(4) > 0),
-                    name);
+                    name,
+                    schema);
         } catch (SQLException error) {
             if (!String.valueOf(error.getMessage()).contains("no such ")) {
                 throw error;
@@ -104,7 +140,7 @@ final class SqliteRelations implements RelationLookup {
         List<Token> tokens = entry.view() ? List.of() : Lexer.tokens(new SqliteDialect(), entry.sql());
         Optional<String> indexed = entry.isVirtual() ? wordListOf(tokens) : shadowed(session, entry);
         return new Relation(
-                named(entry.name()),
+                new ObjectName("main", entry.schema(), entry.name()),
                 entry.view() ? Relation.Kind.VIEW : indexed.isPresent() ? Relation.Kind.INDEX : Relation.Kind.TABLE,
                 entry.name().startsWith("sqlite_"),
                 attributes(columns, entry.sql(), tokens),
@@ -156,7 +192,7 @@ final class SqliteRelations implements RelationLookup {
         return underscore > 0
                         && !entry.view()
                         && SHADOW_SUFFIXES.has(entry.name().substring(underscore + 1))
-                ? entry(session, entry.name().substring(0, underscore))
+                ? entry(session, entry.schema(), entry.name().substring(0, underscore))
                         .filter(Entry::isVirtual)
                         .map(Entry::name)
                 : Optional.empty();

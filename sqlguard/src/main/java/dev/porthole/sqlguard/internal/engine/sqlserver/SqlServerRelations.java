@@ -10,11 +10,10 @@ import dev.porthole.sqlguard.internal.guard.Token;
 import dev.porthole.sqlguard.internal.jdbc.Jdbc;
 import dev.porthole.sqlguard.internal.jdbc.Session;
 import dev.porthole.sqlguard.internal.lineage.Relation;
-import dev.porthole.sqlguard.internal.lineage.Relation.Attribute;
 import dev.porthole.sqlguard.internal.lineage.RelationLookup;
+import dev.porthole.sqlguard.internal.lineage.ScriptLookup;
 import dev.porthole.sqlguard.internal.lineage.Vocabulary;
 import dev.porthole.sqlguard.internal.lineage.syntax.QualifiedName;
-import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -34,7 +33,7 @@ final class SqlServerRelations implements RelationLookup {
             dm_db_stats_histogram
             dm_exec_sql_text dm_exec_input_buffer dm_exec_query_plan* dm_exec_text_query_plan
             dm_exec_query_statistics_xml dm_exec_cursors dm_fts_index_keyword* fn_get_sql fn_cdc_get_* loginproperty
-            pwdcompare
+            pwdcompare openquery openrowset opendatasource fn_dblog* fn_full_dblog fn_dump_dblog*
             """);
 
     private static final Vocabulary SIDE_DOOR_COLUMNS = new Vocabulary("""
@@ -65,23 +64,18 @@ final class SqlServerRelations implements RelationLookup {
                    CASE WHEN o.type <> 'U' AND o.is_ms_shipped = 0 THEN
                        (SELECT m.definition FROM %1$ssys.sql_modules m WHERE m.object_id = w.id) END AS definition,
                    (SELECT y.base_object_name FROM %1$ssys.synonyms y WHERE y.object_id = w.id) AS target,
-                   (SELECT t.object_id FROM %1$ssys.tables t WHERE t.history_table_id = w.id) AS current_id
+                   (SELECT t.object_id FROM %1$ssys.tables t WHERE t.history_table_id = w.id) AS current_id,
+                   COUNT(*) OVER () AS total
             FROM (VALUES %5$s) AS w(position, id)
             JOIN %1$ssys.all_objects o ON o.object_id = w.id
             LEFT JOIN %1$ssys.schemas s ON s.schema_id = o.schema_id
-            """;
-    private static final String COLUMNS = """
-            SELECT c.name, COALESCE(TYPE_NAME(c.system_type_id), TYPE_NAME(c.user_type_id), ''), c.is_identity,
-                   c.is_rowguidcol, c.is_column_set, c.is_sparse,
-                   (SELECT u.is_hidden FROM %1$ssys.columns u WHERE u.object_id = %2$d AND u.column_id = c.column_id),
-                   CASE WHEN c.is_computed = 1 THEN (SELECT k.definition FROM %1$ssys.computed_columns k
-                       WHERE k.object_id = %2$d AND k.column_id = c.column_id) END
-            FROM %1$ssys.all_columns c WHERE c.object_id = %2$d ORDER BY c.column_id
             """;
     private static final String TABLE_NAME = """
             SELECT s.name, t.name FROM %1$ssys.tables t JOIN %1$ssys.schemas s ON s.schema_id = t.schema_id
             WHERE t.object_id = %2$d
             """;
+
+    private final boolean inScript;
 
     private record Found(
             QualifiedName written,
@@ -95,7 +89,18 @@ final class SqlServerRelations implements RelationLookup {
             @Nullable String target,
             int currentId) {}
 
-    private record Described(Attribute attribute, boolean identity, boolean rowGuid, boolean sparse) {}
+    SqlServerRelations() {
+        this(false);
+    }
+
+    SqlServerRelations(boolean inScript) {
+        this.inScript = inScript;
+    }
+
+    @Override
+    public ScriptLookup inScripts() {
+        return new SqlServerScriptRelations();
+    }
 
     @Override
     public Map<QualifiedName, Relation> relations(Session session, List<QualifiedName> names) throws SQLException {
@@ -108,6 +113,12 @@ final class SqlServerRelations implements RelationLookup {
                 for (Found found : objects(session, database, group.getValue())) {
                     relations.put(found.written(), relation(session, found));
                 }
+            }
+        }
+        for (QualifiedName name : names) {
+            if (inScript && name.last().text().startsWith("#")) {
+                SqlServerScriptRelations.temporaryTable(session, name.last().text())
+                        .ifPresent(table -> relations.put(name, table));
             }
         }
         names.stream()
@@ -142,7 +153,8 @@ final class SqlServerRelations implements RelationLookup {
                 IntStream.range(0, names.size())
                         .mapToObj(index -> "(" + index + ", " + objectId(names.get(index)) + ")")
                         .collect(joining(", ")));
-        return session.list(
+        return SqlServerScriptRelations.whole(
+                session,
                 sql,
                 row -> new Found(
                         names.get(row.getInt(1)),
@@ -181,7 +193,7 @@ final class SqlServerRelations implements RelationLookup {
                 found.name(),
                 found.kind(),
                 found.system(),
-                attributes(session.list(COLUMNS.formatted(prefix, found.id()), SqlServerRelations::described)),
+                SqlServerColumnRelations.of(session, prefix, found.id()),
                 found.definition(),
                 found.target() == null ? null : target(found.target(), database),
                 current,
@@ -191,31 +203,6 @@ final class SqlServerRelations implements RelationLookup {
                         : new Relation.Stamp(
                                 probe + ", " + DEFINITION_PROBE.formatted(prefix, id),
                                 List.of(found.columnsStamp(), found.definitionStamp())));
-    }
-
-    private static Described described(ResultSet row) throws SQLException {
-        String formula = row.getBoolean(5) ? "*" : requireNonNullElse(row.getString(8), "");
-        return new Described(
-                new Attribute(row.getString(1), row.getString(2), row.getBoolean(7), formula),
-                row.getBoolean(3),
-                row.getBoolean(4),
-                row.getBoolean(6));
-    }
-
-    /** A column set takes the place of the sparse columns in {@code *}. Two kinds of column have further names. */
-    private static List<Attribute> attributes(List<Described> columns) {
-        boolean hasSet =
-                columns.stream().anyMatch(column -> column.attribute().formula().equals("*"));
-        List<Attribute> attributes = new ArrayList<>();
-        for (Described column : columns) {
-            Attribute own = column.attribute();
-            attributes.add(hasSet && column.sparse() ? new Attribute(own.name(), own.type(), true, "") : own);
-            List<String> aliases = column.identity()
-                    ? List.of("$identity", "identitycol")
-                    : column.rowGuid() ? List.of("$rowguid", "rowguidcol") : List.of();
-            aliases.forEach(alias -> attributes.add(new Attribute(alias, own.type(), true, quoted(own.name()))));
-        }
-        return attributes;
     }
 
     /** A synonym's base object, which is in the synonym's database unless it says otherwise. */

@@ -1,0 +1,104 @@
+package dev.porthole.sqlguard.internal.engine.mysql;
+
+import dev.porthole.core.spi.ObjectName;
+import dev.porthole.sqlguard.internal.jdbc.Jdbc;
+import dev.porthole.sqlguard.internal.jdbc.Session;
+import dev.porthole.sqlguard.internal.lineage.Relation;
+import dev.porthole.sqlguard.internal.lineage.Relation.Attribute;
+import dev.porthole.sqlguard.internal.lineage.RelationLookup;
+import dev.porthole.sqlguard.internal.lineage.ScriptLookup;
+import dev.porthole.sqlguard.internal.lineage.syntax.QualifiedName;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.Set;
+
+/** A script can change its database and its quotes, and make temporary tables, which {@code information_schema} omits. */
+final class MySqlScriptRelations implements ScriptLookup {
+    /** The {@code LIMIT} overrides a script's {@code sql_select_limit}. */
+    private static final String TRIGGERS = """
+            SELECT event_object_table, action_statement FROM information_schema.triggers
+            WHERE trigger_schema = DATABASE() LIMIT 1000000
+            """;
+
+    /** NULLs, defaults, ranges and lengths; foreign keys and checks; and definitions that do not fit together. */
+    private static final Set<Integer> WITHOUT_VALUES = Set.of(
+            1048, 1138, 1263, 1264, 1265, 1364, 1365, 1406, 1216, 1217, 1451, 1452, 3819, 4025, 1005, 1093, 1136, 1215,
+            1288, 1553, 1822, 1824, 1826, 1828, 1829, 1832, 1833, 1845, 1846, 3730, 3780, 3822);
+
+    private static final Set<Integer> SIGNALLED = Set.of(1642, 1643, 1644);
+
+    @Override
+    public RelationLookup relations() {
+        return new MySqlRelations(true);
+    }
+
+    /** The temporary table that a name means, if it means one. That hides any other table of the name. */
+    static Optional<Relation> temporaryTable(Session session, QualifiedName name) throws SQLException {
+        String table = Jdbc.quote('`', name.last().text(), '`');
+        String written = name.size() > 1 ? Jdbc.quote('`', name.qualifier(1), '`') + "." + table : table;
+        try {
+            if (!session.list("SHOW CREATE TABLE " + written, row -> row.getString(2))
+                    .get(0)
+                    .startsWith("CREATE TEMPORARY")) {
+                return Optional.empty();
+            }
+        } catch (SQLException error) {
+            if (String.valueOf(error.getSQLState()).startsWith("08")) {
+                throw error;
+            }
+            // It is missing, not the login's to see, or left out of LOCK TABLES. A temporary table is none of these.
+            return Optional.empty();
+        }
+        String database = name.size() > 1
+                ? name.qualifier(1)
+                : session.list("SELECT DATABASE() LIMIT 1", row -> row.getString(1))
+                        .get(0);
+        List<Attribute> columns = session.list("SHOW COLUMNS FROM " + written, row -> {
+            String extra = String.valueOf(row.getString("Extra"));
+            boolean computed = extra.contains(" GENERATED");
+            return new Attribute(row.getString(1), row.getString(2), extra.contains("INVISIBLE"), computed ? "*" : "");
+        });
+        return Optional.of(Relation.temporaryTable(
+                new ObjectName(database, database, name.last().text()), columns));
+    }
+
+    @Override
+    public List<Trigger> triggers(Session session) throws SQLException {
+        return session.list(TRIGGERS, row -> new Trigger(row.getString(1), row.getString(2)));
+    }
+
+    @Override
+    public boolean quotesOnlyNames(SQLException error) {
+        String state = String.valueOf(error.getSQLState());
+        return !state.startsWith("45")
+                && !SIGNALLED.contains(error.getErrorCode())
+                && (WITHOUT_VALUES.contains(error.getErrorCode()) || isAboutTheText(error, state));
+    }
+
+    /** MySQL also files some errors in a value under 42000, such as those of JSON paths and regular expressions. */
+    private static boolean isAboutTheText(SQLException error, String state) {
+        return state.startsWith("42S") || (state.equals("42000") && error.getErrorCode() < 1139);
+    }
+
+    @Override
+    public boolean outlivesErrors() {
+        return true;
+    }
+
+    @Override
+    public boolean lexesAsAssumed(Session session, String sql) throws SQLException {
+        boolean quotes = sql.indexOf('"') >= 0;
+        boolean escapes = sql.indexOf('\\') >= 0;
+        // Asking would change what ROW_COUNT() and FOUND_ROWS() give, and neither reads a table.
+        String upper = sql.toUpperCase(Locale.ROOT);
+        boolean onlyCounts = (upper.contains("ROW_COUNT") || upper.contains("FOUND_ROWS")) && !upper.contains("FROM");
+        if ((!quotes && !escapes) || onlyCounts) {
+            return true;
+        }
+        String mode = session.list("SELECT @@sql_mode LIMIT 1", row -> row.getString(1))
+                .get(0);
+        return !(quotes && mode.contains("ANSI_QUOTES")) && !(escapes && mode.contains("NO_BACKSLASH"));
+    }
+}

@@ -1,0 +1,68 @@
+package dev.porthole.sqlguard.internal.engine.postgres;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.porthole.core.spi.ObjectName;
+import dev.porthole.sqlguard.internal.jdbc.Session;
+import dev.porthole.sqlguard.internal.lineage.Relation;
+import dev.porthole.sqlguard.internal.lineage.syntax.QualifiedName;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Finds the functions and procedures that a call could reach, with their bodies. */
+final class PostgresRoutineRelations {
+    /** An extension's function counts as built in if it only computes. */
+    private static final String FUNCTIONS = """
+            SELECT w.position, current_database(), n.nspname, p.proname, p.proretset,
+                   p.oid < 16384 OR ((p.provolatile = 'i' OR (l.lanname IN ('c', 'internal') AND NOT p.proretset))
+                       AND EXISTS (SELECT FROM pg_depend d WHERE d.classid = 'pg_proc'::regclass
+                                   AND d.objid = p.oid AND d.deptype = 'e')) AS system,
+                   CASE WHEN p.oid < 16384 OR l.lanname IN ('c', 'internal') THEN ''
+                        WHEN l.lanname IN ('sql', 'plpgsql')
+                        THEN coalesce(nullif(p.prosrc, ''), pg_get_functiondef(p.oid)) END AS definition,
+                   (SELECT substr(s, 13) FROM unnest(p.proconfig) s WHERE s LIKE 'search\\_path=%') AS path,
+                   ARRAY(SELECT o.pronamespace FROM pg_proc o
+                         WHERE o.proname = w.name::name AND o.oid >= 16384)::text AS overloads
+            FROM unnest(?::text[], ?::text[]) WITH ORDINALITY AS w(schema, name, position)
+            JOIN pg_proc p ON p.proname = w.name::name
+            JOIN pg_namespace n ON n.oid = p.pronamespace
+            JOIN pg_language l ON l.oid = p.prolang
+            WHERE CASE w.schema WHEN '' THEN n.nspname = ANY (current_schemas(true))
+                                WHEN 'pg_temp' THEN n.oid = pg_my_temp_schema()
+                                ELSE n.nspname = w.schema::name END
+            """;
+
+    private PostgresRoutineRelations() {}
+
+    static Map<QualifiedName, List<Relation>> of(Session session, List<QualifiedName> names) throws SQLException {
+        Map<QualifiedName, List<Relation>> functions = new HashMap<>();
+        session.list(
+                FUNCTIONS,
+                row -> functions
+                        .computeIfAbsent(names.get(row.getInt(1) - 1), name -> new ArrayList<>())
+                        .add(function(row)),
+                PostgresRelations.schemas(names),
+                PostgresRelations.lastParts(names));
+        return functions;
+    }
+
+    private static Relation function(ResultSet row) throws SQLException {
+        ObjectName name = new ObjectName(row.getString(2), row.getString(3), row.getString(4));
+        // With other schemas on a path of its own, the names in its body would be looked for in the wrong places.
+        List<String> searched = List.of(name.schema(), "public", "pg_catalog", "pg_temp", "");
+        boolean resolvable = Arrays.stream(
+                        requireNonNullElse(row.getString("path"), "").split(",", -1))
+                .allMatch(schema -> searched.contains(schema.strip().replace("\"", "")));
+        return Relation.function(
+                name,
+                row.getBoolean("proretset") ? Relation.Kind.TABLE_FUNCTION : Relation.Kind.FUNCTION,
+                row.getBoolean("system"),
+                resolvable ? row.getString("definition") : null,
+                new Relation.Stamp(PostgresRecheck.overloads(name.name()), List.of(row.getString("overloads"))));
+    }
+}

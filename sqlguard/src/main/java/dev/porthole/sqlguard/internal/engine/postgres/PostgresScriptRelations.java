@@ -1,0 +1,62 @@
+package dev.porthole.sqlguard.internal.engine.postgres;
+
+import dev.porthole.sqlguard.internal.jdbc.Session;
+import dev.porthole.sqlguard.internal.lineage.RelationLookup;
+import dev.porthole.sqlguard.internal.lineage.ScriptLookup;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Set;
+import org.postgresql.util.PSQLException;
+import org.postgresql.util.ServerErrorMessage;
+
+/** The catalog shows a script's search path and its temporary tables as they are, so names resolve as in a query. */
+final class PostgresScriptRelations implements ScriptLookup {
+    private static final String TRIGGERS = """
+            SELECT c.relname, CASE WHEN l.lanname IN ('c', 'internal') THEN ''
+                                   WHEN l.lanname = 'plpgsql' THEN p.prosrc END
+            FROM pg_trigger t JOIN pg_class c ON c.oid = t.tgrelid
+            JOIN pg_proc p ON p.oid = t.tgfoid JOIN pg_language l ON l.oid = p.prolang
+            WHERE NOT t.tgisinternal AND t.tgenabled <> 'D'
+            """;
+
+    /** Classes of SQLSTATE, and single ones, whose values are in the detail, which is never shown. */
+    private static final Set<String> WITHOUT_VALUES =
+            Set.of("0A", "21", "23", "25", "27", "2B", "2D", "40", "44", "55", "22001", "22012");
+
+    /** Where a {@code RAISE} or an {@code ASSERT} comes from, which can give any text under any SQLSTATE. */
+    private static final Set<String> RAISING = Set.of("exec_stmt_raise", "exec_stmt_assert");
+
+    @Override
+    public RelationLookup relations() {
+        return new PostgresRelations();
+    }
+
+    @Override
+    public List<Trigger> triggers(Session session) throws SQLException {
+        return session.list(TRIGGERS, row -> new Trigger(row.getString(1), row.getString(2)));
+    }
+
+    @Override
+    public boolean quotesOnlyNames(SQLException error) {
+        ServerErrorMessage server = error instanceof PSQLException postgres ? postgres.getServerErrorMessage() : null;
+        String state = error.getSQLState();
+        if (server == null || state == null || RAISING.contains(String.valueOf(server.getRoutine()))) {
+            return false;
+        }
+        // Inside a routine, the name that is not found may have been made from a value.
+        boolean aboutTheText = state.startsWith("42") && server.getWhere() == null;
+        return aboutTheText || WITHOUT_VALUES.contains(state) || WITHOUT_VALUES.contains(state.substring(0, 2));
+    }
+
+    @Override
+    public boolean outlivesErrors() {
+        return false;
+    }
+
+    @Override
+    public boolean lexesAsAssumed(Session session, String sql) throws SQLException {
+        return sql.indexOf('\\') < 0
+                || session.list("SHOW standard_conforming_strings", row -> row.getString(1))
+                        .contains("on");
+    }
+}

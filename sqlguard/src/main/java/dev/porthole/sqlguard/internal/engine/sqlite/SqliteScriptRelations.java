@@ -1,0 +1,41 @@
+package dev.porthole.sqlguard.internal.engine.sqlite;
+
+import dev.porthole.sqlguard.internal.jdbc.Session;
+import dev.porthole.sqlguard.internal.lineage.RelationLookup;
+import dev.porthole.sqlguard.internal.lineage.ScriptLookup;
+import java.sql.SQLException;
+import java.util.List;
+import org.sqlite.SQLiteErrorCode;
+import org.sqlite.SQLiteException;
+
+/** A script has a second schema, {@code temp}, which is searched first. */
+final class SqliteScriptRelations implements ScriptLookup {
+    private static final String TRIGGERS = """
+            SELECT tbl_name, sql FROM sqlite_master WHERE type = 'trigger'
+            UNION ALL SELECT tbl_name, sql FROM sqlite_temp_master WHERE type = 'trigger'
+            """;
+
+    @Override
+    public RelationLookup relations() {
+        return new SqliteRelations(List.of("temp", "main"));
+    }
+
+    @Override
+    public List<Trigger> triggers(Session session) throws SQLException {
+        return session.list(TRIGGERS, row -> new Trigger(row.getString(1), row.getString(2)));
+    }
+
+    /** A broken constraint is told by its columns, but a trigger's {@code RAISE} can say anything. */
+    @Override
+    public boolean quotesOnlyNames(SQLException error) {
+        return error instanceof SQLiteException sqlite
+                && sqlite.getResultCode() != SQLiteErrorCode.SQLITE_CONSTRAINT_TRIGGER
+                && (error.getErrorCode() == SQLiteErrorCode.SQLITE_CONSTRAINT.code
+                        || error.getErrorCode() == SQLiteErrorCode.SQLITE_MISMATCH.code);
+    }
+
+    @Override
+    public boolean outlivesErrors() {
+        return true;
+    }
+}

@@ -1,0 +1,60 @@
+package dev.porthole.sqlguard.internal.engine.sqlserver;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.porthole.sqlguard.internal.jdbc.Jdbc;
+import dev.porthole.sqlguard.internal.jdbc.Session;
+import dev.porthole.sqlguard.internal.lineage.Relation.Attribute;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Describes the columns of one relation, as {@code *} and their names reach them. */
+final class SqlServerColumnRelations {
+    private static final String COLUMNS = """
+            SELECT c.name, COALESCE(TYPE_NAME(c.system_type_id), TYPE_NAME(c.user_type_id), ''), c.is_identity,
+                   c.is_rowguidcol, c.is_column_set, c.is_sparse,
+                   (SELECT u.is_hidden FROM %1$ssys.columns u WHERE u.object_id = %2$d AND u.column_id = c.column_id),
+                   CASE WHEN c.is_computed = 1 THEN (SELECT k.definition FROM %1$ssys.computed_columns k
+                       WHERE k.object_id = %2$d AND k.column_id = c.column_id) END,
+                   COUNT(*) OVER () AS total
+            FROM %1$ssys.all_columns c WHERE c.object_id = %2$d ORDER BY c.column_id
+            """;
+
+    private record Described(Attribute attribute, boolean identity, boolean rowGuid, boolean sparse) {}
+
+    private SqlServerColumnRelations() {}
+
+    /** The prefix is that of the database's {@code sys} schema. */
+    static List<Attribute> of(Session session, String prefix, int objectId) throws SQLException {
+        return attributes(SqlServerScriptRelations.whole(
+                session, COLUMNS.formatted(prefix, objectId), SqlServerColumnRelations::described));
+    }
+
+    private static Described described(ResultSet row) throws SQLException {
+        String formula = row.getBoolean(5) ? "*" : requireNonNullElse(row.getString(8), "");
+        return new Described(
+                new Attribute(row.getString(1), row.getString(2), row.getBoolean(7), formula),
+                row.getBoolean(3),
+                row.getBoolean(4),
+                row.getBoolean(6));
+    }
+
+    /** A column set takes the place of the sparse columns in {@code *}. Two kinds of column have further names. */
+    private static List<Attribute> attributes(List<Described> columns) {
+        boolean hasSet =
+                columns.stream().anyMatch(column -> column.attribute().formula().equals("*"));
+        List<Attribute> attributes = new ArrayList<>();
+        for (Described column : columns) {
+            Attribute own = column.attribute();
+            attributes.add(hasSet && column.sparse() ? new Attribute(own.name(), own.type(), true, "") : own);
+            List<String> aliases = column.identity()
+                    ? List.of("$identity", "identitycol")
+                    : column.rowGuid() ? List.of("$rowguid", "rowguidcol") : List.of();
+            aliases.forEach(
+                    alias -> attributes.add(new Attribute(alias, own.type(), true, Jdbc.quote('[', own.name(), ']'))));
+        }
+        return attributes;
+    }
+}
