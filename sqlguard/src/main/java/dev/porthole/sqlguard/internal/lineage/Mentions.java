@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -116,12 +117,13 @@ final class Mentions {
         return called;
     }
 
-    /** Whether this name follows the word with which the engine calls a procedure. */
-    boolean callsProcedure(QualifiedName name) {
+    /** The names after the word with which the engine calls a procedure. */
+    Set<QualifiedName> procedures() {
         Set<String> calling = engine == Engine.SQLSERVER ? Set.of("EXEC", "EXECUTE") : Set.of("CALL");
         return mentions.stream()
-                .anyMatch(mention -> mention.name().equals(name)
-                        && calling.contains(at(mention.start() - 1).keyword()));
+                .filter(mention -> calling.contains(at(mention.start() - 1).keyword()))
+                .map(Mention::name)
+                .collect(Collectors.toSet());
     }
 
     /** Whether any name is that of a table with a sensitive column, or of a view over one, used here or not. */

@@ -90,13 +90,14 @@ final class Reach {
 
     private void follow(Body body) {
         Set<QualifiedName> called = body.mentions().called();
+        Set<QualifiedName> procedures = body.mentions().procedures();
         sources.routines().load(called, body.owner(), true);
         for (QualifiedName name : called) {
             List<Relation> routines = sources.routines().userFunctions(name, body.owner(), true).stream()
                     .filter(routine -> routine.kind() != Relation.Kind.TABLE)
                     .toList();
             hasUnreadableRoutine |= routines.isEmpty()
-                    && body.mentions().callsProcedure(name)
+                    && procedures.contains(name)
                     && !lookup.isHarmlessProcedure(name.last().text());
             for (Relation routine : routines) {
                 hasUnreadableRoutine |= met.add(routine) && !add(routine.definition(), routine, body.fromTrigger());

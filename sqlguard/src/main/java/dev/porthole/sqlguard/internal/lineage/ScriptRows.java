@@ -62,9 +62,9 @@ final class ScriptRows {
     /** Whether a statement may store a masked value where no mask is. */
     boolean mayCopySensitive(Span statement) {
         try {
-            return statement.hasSymbol(":=") && !statement.at(0).is("SET")
-                    ? mayReadSensitive(statement)
-                    : copiesSensitive(Restatement.of(engine, statement));
+            boolean assignsAnywhere =
+                    statement.hasSymbol(":=") && !statement.at(0).is("SET");
+            return assignsAnywhere ? mayReadSensitive(statement) : copiesSensitive(Restatement.of(engine, statement));
         } catch (Untraceable reason) {
             return mayReadSensitive(statement);
         }

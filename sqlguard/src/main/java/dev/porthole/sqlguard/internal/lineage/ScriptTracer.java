@@ -26,9 +26,10 @@ import org.jspecify.annotations.Nullable;
  * never be committed, so it shares nothing with other calls.
  */
 public final class ScriptTracer {
-    private static final int MOST_REMEMBERED_SHAPES = 1_000;
-    private static final Predicate<String> ANY_MESSAGE = message -> true;
-    private static final Predicate<String> NO_MESSAGE = message -> false;
+    private static final int MOST_REMEMBERED_SHAPES = 200;
+    private static final int LONGEST_REMEMBERED_SHAPE = 1_000;
+    private static final Risk ANY_MESSAGE = new Risk(true, Set.of());
+    private static final Risk NO_MESSAGE = new Risk(false, Set.of());
     private static final Leave UNEXPECTED = Leave.maskedWhole(List.of(), List.of(), true);
 
     private static final Set<String> QUERIES = Set.of("SELECT", "WITH", "TABLE", "VALUES");
@@ -52,7 +53,7 @@ public final class ScriptTracer {
     private final Set<String> carriers = new HashSet<>();
 
     /** These two hold for as long as the script only changes rows, which keeps a long load from asking at each line. */
-    private final Map<List<String>, Predicate<String>> verdictsByShape = new HashMap<>();
+    private final Map<List<String>, Risk> verdictsByShape = new HashMap<>();
 
     private @Nullable List<Trigger> triggers;
 
@@ -62,6 +63,13 @@ public final class ScriptTracer {
      * @param mayQuoteSensitive whether an error that the step has just failed with could quote a masked value
      */
     public record Terms(Clearance rows, Predicate<SQLException> mayQuoteSensitive) {}
+
+    /** Whether a statement's messages may quote a masked value. Those that its code holds word for word do not. */
+    private record Risk(boolean present, Set<String> fixedTexts) {
+        boolean covers(String message) {
+            return present && !fixedTexts.contains(message);
+        }
+    }
 
     ScriptTracer(Session session) {
         this.session = session;
@@ -79,7 +87,7 @@ public final class ScriptTracer {
         if (!session.call().policy().masks()) {
             return new Terms(Leave.unmasked(List.of()), error -> false);
         }
-        Optional<Span> code = definitions.tokens(sql).flatMap(tokens -> code(new Span(tokens)));
+        Optional<Span> code = definitions.abridged(sql).flatMap(tokens -> code(new Span(tokens)));
         if (code.isEmpty() || (mayReturnRows && !lookup.lexesAsAssumed(session, sql))) {
             forget();
             return terms(ScriptRows.maskedWhole("its quotes can be read in two ways"), () -> ANY_MESSAGE);
@@ -119,26 +127,26 @@ public final class ScriptTracer {
             return terms(rows, () -> NO_MESSAGE);
         }
         if (lookup.outlivesErrors()) {
-            return terms(rows, () -> riskyMessagesAfterError(step, sources));
+            return terms(rows, () -> riskAfterError(step, sources));
         }
-        Predicate<String> risky = verdictsByShape.get(shape(step));
-        Predicate<String> known = risky == null ? riskyMessages(step, sources) : risky;
-        if (verdictsByShape.size() < MOST_REMEMBERED_SHAPES) {
-            verdictsByShape.put(shape(step), known);
+        List<String> shape = shape(step);
+        Risk risk = verdictsByShape.get(shape);
+        Risk known = risk == null ? risk(step, sources) : risk;
+        if (verdictsByShape.size() < MOST_REMEMBERED_SHAPES && shape.size() <= LONGEST_REMEMBERED_SHAPE) {
+            verdictsByShape.put(shape, known);
         }
         return terms(rows, () -> known);
     }
 
-    private Terms terms(Clearance rows, Supplier<Predicate<String>> risky) {
+    private Terms terms(Clearance rows, Supplier<Risk> risk) {
         return new Terms(
                 rows,
                 error -> !lookup.quotesOnlyNames(error)
-                        && risky.get()
-                                .test(session.engine().errors().read(error).message()));
+                        && risk.get()
+                                .covers(session.engine().errors().read(error).message()));
     }
 
-    /** Which messages of a statement may quote a masked value. One that its code holds word for word does not. */
-    private Predicate<String> riskyMessages(Span step, Sources sources) {
+    private Risk risk(Span step, Sources sources) {
         try {
             Reach reach = new Reach(step, sources, lookup, this::triggers);
             if (!reach.mayQuoteSensitive()) {
@@ -146,16 +154,17 @@ public final class ScriptTracer {
             }
             Set<String> fixed = new HashSet<>(
                     reach.tokens(Token.Kind.STRING).map(Token::value).toList());
-            return message -> !fixed.contains(message);
+            return new Risk(true, fixed);
         } catch (Untraceable tooMuch) {
             return ANY_MESSAGE;
         }
     }
 
-    private Predicate<String> riskyMessagesAfterError(Span step, Sources sources) {
+    private Risk riskAfterError(Span step, Sources sources) {
         try {
-            return riskyMessages(step, sources);
-        } catch (Facts.LookupFailed | PortholeException sessionIsLost) {
+            session.engine().reading().recover(session.connection());
+            return risk(step, sources);
+        } catch (SQLException | Facts.LookupFailed | PortholeException sessionIsLost) {
             return ANY_MESSAGE;
         }
     }
@@ -199,7 +208,7 @@ public final class ScriptTracer {
             return step.tokens().stream()
                     .filter(token -> token.kind() == Token.Kind.STRING && !foreign)
                     .findFirst()
-                    .flatMap(body -> definitions.tokens(body.value()))
+                    .flatMap(body -> definitions.abridged(body.value()))
                     .map(body -> new Span(
                             Stream.concat(Stream.of(step.at(0)), body.stream()).toList()));
         }
@@ -226,7 +235,7 @@ public final class ScriptTracer {
         boolean inserts = step.at(0).is("INSERT") && !step.has(Set.of("SELECT", "UPDATE"));
         return step.tokens().stream()
                 .filter(token -> token.kind() != Token.Kind.STRING && token.kind() != Token.Kind.NUMBER)
-                .map(token -> token.kind().ordinal() + token.value())
+                .map(token -> token.kind() + " " + token.value())
                 .filter(token -> !inserts || seen.add(token))
                 .toList();
     }

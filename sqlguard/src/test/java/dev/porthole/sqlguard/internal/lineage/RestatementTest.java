@@ -55,6 +55,18 @@ class RestatementTest {
     }
 
     @Test
+    void aLongListOfValuesIsNotHeldWhole() {
+        String rows = "INSERT INTO t VALUES " + "(1, -2.5, 'a', NULL), ".repeat(50_000) + "(0, 0, '', 0) RETURNING a";
+
+        Span kept = new Span(new Definitions(Engine.POSTGRES).abridged(rows).orElseThrow());
+
+        assertThat(kept.size()).isLessThan(21_000);
+        assertThat(Restatement.of(Engine.POSTGRES, kept).rows().orElseThrow().tokens())
+                .extracting(Token::value)
+                .containsExactly("SELECT", "a", "FROM", "t");
+    }
+
+    @Test
     void anyJumbleOfWordsIsRestatedOrUntraceable() {
         String[] words =
                 ("WITH INSERT UPDATE DELETE MERGE SELECT SET INTO FROM USING ON WHEN VALUES RETURNING OUTPUT AS"
@@ -63,7 +75,7 @@ class RestatementTest {
         Random random = new Random(6);
         int untraceable = 0;
         for (int round = 0; round < 10_000; round++) {
-            Engine engine = Engine.values()[round % Engine.values().length];
+            Engine engine = List.of(Engine.values()).get(round % Engine.values().length);
             String sql = words[random.nextInt(7)] + " "
                     + random.ints(random.nextInt(12), 0, words.length)
                             .mapToObj(index -> words[index])

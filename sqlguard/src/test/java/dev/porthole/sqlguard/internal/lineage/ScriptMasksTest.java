@@ -94,6 +94,7 @@ class ScriptMasksTest {
                     CREATE PROCEDURE find_ssn(OUT n text) SELECT max(ssn) INTO n FROM people
                     CREATE PROCEDURE refuse() BEGIN DECLARE m text DEFAULT (SELECT max(ssn) FROM people); \
                     SIGNAL SQLSTATE '45000' SET MESSAGE_TEXT = m; END
+                    CREATE PROCEDURE list_and_refuse() BEGIN SELECT * FROM notes; CALL refuse(); END
                     CREATE TRIGGER no_insert BEFORE INSERT ON guarded FOR EACH ROW CALL refuse()
                     CREATE TRIGGER no_delete BEFORE DELETE ON guarded FOR EACH ROW CALL refuse()
                     CREATE TABLE staff_numbers AS SELECT ssn FROM people
@@ -173,7 +174,13 @@ class ScriptMasksTest {
     }
 
     private List<Case> cases() throws IOException {
-        char letter = "tpayl".charAt(server.ordinal());
+        char letter = switch (server) {
+            case SQLSERVER -> 't';
+            case POSTGRES -> 'p';
+            case MARIADB -> 'a';
+            case MYSQL -> 'y';
+            case SQLITE -> 'l';
+        };
         try (InputStream text = getClass().getResourceAsStream("scripts.txt")) {
             return new String(text.readAllBytes(), UTF_8)
                     .lines()
@@ -185,17 +192,20 @@ class ScriptMasksTest {
         }
     }
 
-    /** The statements of each case, which ends at a {@code ROLLBACK}. */
+    /** The statements of each case, which ends at a {@code PRINT}. Those that leave the database only read. */
     private List<List<Answer>> runInOneSession(List<Case> cases) {
         String script = cases.stream()
-                .map(each -> "BEGIN TRANSACTION\nGO\n%s\nGO\nROLLBACK; SET ROWCOUNT 0; USE %s\nGO\n"
-                        .formatted(each.script(), database.name()))
+                .map(Case::script)
+                .map(each -> each.contains("USE ")
+                        ? each + "\nGO\nUSE " + database.name()
+                        : "BEGIN TRANSACTION\nGO\n" + each + "\nGO\nROLLBACK; SET ROWCOUNT 0")
+                .map(each -> each + "\nGO\nPRINT 'next'\nGO\n")
                 .collect(joining());
         List<List<Answer>> reports = new ArrayList<>(List.of(new ArrayList<>()));
         Answer report = porthole.execute(new ExecuteRequest(TestDatabase.ENV, script, null, false, false, Format.JSON));
         for (Answer statement : statements(report)) {
             reports.get(reports.size() - 1).add(statement);
-            if ("ROLLBACK".equals(statement.fields().get("command"))) {
+            if ("PRINT".equals(statement.fields().get("command"))) {
                 reports.add(new ArrayList<>());
             }
         }
