@@ -3,12 +3,12 @@ package dev.porthole.sqlguard.internal.lineage;
 import dev.porthole.core.Engine;
 import dev.porthole.core.PortholeException;
 import dev.porthole.sqlguard.internal.engine.EngineParts;
+import dev.porthole.sqlguard.internal.guard.AbridgedTokens;
 import dev.porthole.sqlguard.internal.guard.Lexer;
 import dev.porthole.sqlguard.internal.guard.Token;
 import dev.porthole.sqlguard.internal.lineage.syntax.ParsedQuery;
 import dev.porthole.sqlguard.internal.lineage.syntax.ParserCopy;
 import dev.porthole.sqlguard.internal.lineage.syntax.Untraceable;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -17,8 +17,6 @@ import org.jspecify.annotations.Nullable;
 final class Definitions {
     /** A parse depends on nothing but the copy, so all gates can share it. */
     private static final Memory<ParserCopy, ParsedQuery> PARSES = new Memory<>(256);
-
-    private static final int LONGEST_RUN = 20_000;
 
     private final Engine engine;
 
@@ -48,38 +46,13 @@ final class Definitions {
         }
     }
 
-    /**
-     * As {@link #tokens}, for a statement that may hold millions of values. Of a run of literals that is longer than any
-     * row, only the start and the parentheses that reach outside it are kept.
-     */
+    /** As {@link #tokens}, for a statement that may hold millions of values. */
     Optional<List<Token>> abridged(String text) {
-        List<Token> kept = new ArrayList<>();
-        Lexer lexer = new Lexer(EngineParts.of(engine).dialect(), text);
-        int run = 0;
         try {
-            for (Token token = lexer.next(); token != null; token = lexer.next()) {
-                run = belongsToValues(token) ? run + 1 : 0;
-                if (run > LONGEST_RUN
-                        && token.isSymbol(")")
-                        && kept.get(kept.size() - 1).isSymbol("(")) {
-                    kept.remove(kept.size() - 1);
-                } else if (run <= LONGEST_RUN || token.isSymbol("(") || token.isSymbol(")")) {
-                    kept.add(token);
-                }
-            }
-            return Optional.of(kept);
+            return Optional.of(AbridgedTokens.of(EngineParts.of(engine).dialect(), text));
         } catch (PortholeException unterminated) {
             return Optional.empty();
         }
-    }
-
-    private static boolean belongsToValues(Token token) {
-        return switch (token.kind()) {
-            case STRING, NUMBER -> true;
-            case SYMBOL -> token.value().length() == 1 && "(),-".contains(token.value());
-            case WORD -> token.is("NULL") || token.is("TRUE") || token.is("FALSE");
-            case QUOTED_NAME, VARIABLE -> false;
-        };
     }
 
     /** Parses the query of a definition, which may be all of the statement that made a view or an inline function. */

@@ -54,8 +54,7 @@ final class ScriptRun {
                     observe(step, index);
                 }
             } catch (SQLException error) {
-                PortholeException failure = explain(error, runner.mayQuoteSensitive(step));
-                throw failed(index, failure, error);
+                throw failed(index, explain(error), error);
             } catch (PortholeException failure) {
                 throw failed(index, failure, null);
             }
@@ -72,7 +71,7 @@ final class ScriptRun {
         if (effect == Effect.COMMITS_ITSELF || (effect == Effect.BEGINS && opener == null)) {
             // MySQL would commit here in any case, but not if the statement has a syntax error.
             if (open && !writing.isNested(session)) {
-                writing.commit(session);
+                runner.commit();
                 open = false;
                 ledger.keepPending(index);
             }
@@ -163,11 +162,11 @@ final class ScriptRun {
             if (open && mode == Mode.DRY_RUN) {
                 writing.rollBack(session);
             } else if (open) {
-                writing.commit(session);
+                runner.commit();
                 ledger.keepPending(steps.size());
             }
         } catch (SQLException error) {
-            PortholeException failure = explain(error, false);
+            PortholeException failure = explain(error);
             boolean unknown = mode != Mode.DRY_RUN && isCutOff(failure);
             rollBack();
             throw failure.withMessage("Ending the transaction failed: " + sentence(failure)
@@ -216,9 +215,9 @@ final class ScriptRun {
     }
 
     /** A session that was stopped throws its timeout instead of returning it. */
-    private PortholeException explain(SQLException error, boolean mayQuoteSensitive) {
+    private PortholeException explain(SQLException error) {
         try {
-            return session.failure(error, mayQuoteSensitive);
+            return session.failure(error, runner.mayQuoteSensitive(error));
         } catch (PortholeException stopped) {
             return stopped;
         }

@@ -35,7 +35,6 @@ final class StepRunner {
     }
 
     void run(Step step) throws SQLException {
-        lastError = null;
         ScriptTracer.Terms terms = tracer.next(step.sql(), step.command(), step.mayReturnRows());
         mayQuoteSensitive = terms.mayQuoteSensitive();
         long started = System.nanoTime();
@@ -52,12 +51,20 @@ final class StepRunner {
         listener.ran(step.line(), step.command(), rows, Duration.ofNanos(System.nanoTime() - started));
     }
 
-    /**
-     * Whether the error of this step, which was the last to run, could quote a masked value. One that came before or after
-     * the step is about Porthole's own SQL.
-     */
-    boolean mayQuoteSensitive(Step step) {
-        return lastError != null && mayQuoteSensitive.test(lastError);
+    /** Commits the open transaction, which runs any deferred triggers. */
+    void commit() throws SQLException {
+        mayQuoteSensitive = tracer.next("COMMIT", "COMMIT", false).mayQuoteSensitive();
+        try {
+            writing.commit(session);
+        } catch (SQLException error) {
+            lastError = error;
+            throw error;
+        }
+    }
+
+    /** Whether an error could quote a masked value. One that did not come from here is about Porthole's own SQL. */
+    boolean mayQuoteSensitive(SQLException error) {
+        return error.equals(lastError) && mayQuoteSensitive.test(error);
     }
 
     /** Of one statement's counts the last is its own, since those of its triggers come first. */

@@ -1,16 +1,19 @@
 package dev.porthole.sqlguard.internal.script;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.porthole.core.PortholeException;
+import dev.porthole.sqlguard.internal.guard.AbridgedTokens;
 import dev.porthole.sqlguard.internal.guard.Dialect;
 import dev.porthole.sqlguard.internal.guard.Lexer;
 import dev.porthole.sqlguard.internal.guard.Token;
 import dev.porthole.sqlguard.internal.guard.Token.Kind;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The tokens of one statement of a script, and what can be told from them on any engine. */
 public final class Words {
@@ -67,13 +70,9 @@ public final class Words {
 
     private static final int LONGEST_COMMAND = 32;
 
-    /** Past this many tokens, the middle of each run of literals is dropped: a million rows say no more than one. */
-    private static final int KEPT_WHOLE = 1_000;
-
-    private static final int KEPT_OF_A_RUN = 8;
-
-    private final List<Token> tokens = new ArrayList<>();
-    private int literalsInARow;
+    private final AbridgedTokens abridged = new AbridgedTokens();
+    private final List<Token> tokens = abridged.kept();
+    private @Nullable Token last;
 
     /** Reads all of a text. */
     public static Words of(Dialect dialect, String sql) {
@@ -89,29 +88,17 @@ public final class Words {
     }
 
     void add(Token token) {
-        literalsInARow = belongsToRows(token) ? literalsInARow + 1 : 0;
-        if (literalsInARow > KEPT_OF_A_RUN && tokens.size() > KEPT_WHOLE) {
-            tokens.set(tokens.size() - 1, token);
-        } else {
-            tokens.add(token);
-        }
-    }
-
-    private static boolean belongsToRows(Token token) {
-        return switch (token.kind()) {
-            case STRING, NUMBER -> true;
-            case SYMBOL -> token.value().length() == 1 && "(),-".contains(token.value());
-            case WORD -> token.is("NULL") || token.is("TRUE") || token.is("FALSE");
-            case QUOTED_NAME, VARIABLE -> false;
-        };
+        abridged.add(token);
+        last = token;
     }
 
     public boolean isEmpty() {
         return tokens.isEmpty();
     }
 
+    /** The token that ends the statement, even where {@link #tokens} leaves it out. */
     public Token last() {
-        return tokens.get(tokens.size() - 1);
+        return requireNonNull(last);
     }
 
     public List<Token> tokens() {

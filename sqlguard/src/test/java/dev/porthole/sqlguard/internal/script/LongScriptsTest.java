@@ -21,7 +21,7 @@ class LongScriptsTest {
 
         assertThat(steps).extracting(Step::command).containsExactly("INSERT", "DELETE");
         assertThat(steps.get(0).sql().startsWith(ROWS)).isTrue();
-        assertThat(Words.of(EngineParts.of(engine).dialect(), ROWS).tokens()).hasSizeLessThan(2_000);
+        assertThat(Words.of(EngineParts.of(engine).dialect(), ROWS).tokens()).hasSizeLessThan(25_000);
     }
 
     @Test

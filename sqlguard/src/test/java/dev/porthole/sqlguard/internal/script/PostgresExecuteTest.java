@@ -146,6 +146,23 @@ class PostgresExecuteTest extends ExecuteContract {
     }
 
     @Test
+    void aDeferredTriggerQuotesNoMaskedValue() {
+        database.run("CREATE TABLE checked_late (a int)", """
+                CREATE FUNCTION objects() RETURNS trigger LANGUAGE plpgsql AS $$
+                BEGIN RAISE 'not for %', (SELECT ssn FROM people); END $$""", """
+                CREATE CONSTRAINT TRIGGER late AFTER INSERT ON checked_late DEFERRABLE INITIALLY DEFERRED
+                FOR EACH ROW EXECUTE FUNCTION objects()""");
+        Porthole masking = granting(Login.OWNER, Policy.DEFAULT);
+
+        for (String after : List.of("", "; BEGIN; COMMIT")) {
+            String script = "INSERT INTO checked_late VALUES (1)" + after;
+            assertThatThrownBy(() -> masking.execute(new ExecuteRequest(ENV, script, null, false, true, Format.JSON)))
+                    .hasMessageContainingAll("withheld", "Nothing was kept.")
+                    .hasMessageNotContaining("123456789");
+        }
+    }
+
+    @Test
     void aStatementThatRunsOutOfTimeIsStoppedAndUndone() {
         Porthole hasty =
                 granting(Login.OWNER, Policy.builder().timeoutSeconds(1).build());

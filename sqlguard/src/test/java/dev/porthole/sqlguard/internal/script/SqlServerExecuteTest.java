@@ -134,6 +134,16 @@ class SqlServerExecuteTest extends ExecuteContract {
     }
 
     @Test
+    void aScriptMayMoveToAnotherDatabaseAndBack() {
+        String away = "USE master;\nSELECT 1;\nUSE " + database.name() + ";\n";
+
+        execute(away + inserts(1));
+        assertThatThrownBy(() -> execute(inserts(2) + "USE master; SELECT 1 / 0"))
+                .hasMessageEndingWith("Nothing was kept.");
+        assertThat(kept()).containsExactly("1");
+    }
+
+    @Test
     void noCountDoesNotHideTheCounts() {
         assertThat(statements(dryRun("SET NOCOUNT ON;" + inserts(1, 2) + "UPDATE t SET b = 'y'")))
                 .extracting(each -> each.get("rowCount"))

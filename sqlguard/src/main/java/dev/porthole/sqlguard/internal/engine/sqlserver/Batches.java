@@ -2,7 +2,11 @@ package dev.porthole.sqlguard.internal.engine.sqlserver;
 
 import dev.porthole.sqlguard.internal.guard.Token;
 import dev.porthole.sqlguard.internal.guard.Token.Kind;
+import dev.porthole.sqlguard.internal.lineage.syntax.Batch;
+import dev.porthole.sqlguard.internal.lineage.syntax.Span;
+import dev.porthole.sqlguard.internal.lineage.syntax.Untraceable;
 import dev.porthole.sqlguard.internal.script.Effect;
+import dev.porthole.sqlguard.internal.script.Step;
 import dev.porthole.sqlguard.internal.script.Words;
 import java.util.List;
 import java.util.Set;
@@ -13,10 +17,6 @@ import java.util.stream.Stream;
 final class Batches {
     private static final Set<String> MODULES = Set.of("PROC", "PROCEDURE", "FUNCTION", "TRIGGER", "VIEW");
     private static final Set<String> TRANSACTION = Set.of("TRAN", "TRANSACTION", "DISTRIBUTED");
-    private static final Set<String> PERMISSIONS = Set.of("GRANT", "DENY", "REVOKE");
-    private static final Set<String> WITH_SET_CLAUSE = Set.of("UPDATE", "MERGE", "CREATE", "ALTER");
-    private static final Set<String> BEFORE_ACTIONS = Set.of("ON", "THEN", "FOR", "BULK");
-    private static final Set<String> BEFORE_QUERIES = Set.of("UNION", "ALL", "EXCEPT", "INTERSECT", "AS");
 
     private Batches() {}
 
@@ -46,54 +46,20 @@ final class Batches {
         return false;
     }
 
-    /** Statements need no semicolon between them. This never decides where text is cut, so in doubt it says yes. */
-    static boolean holdsSecondStatement(Words words) {
-        String verb = words.at(0);
-        String command = words.command();
-        boolean amongPermissions = PERMISSIONS.contains(verb);
-        boolean awaitsQuery = verb.equals("INSERT");
-        for (int index = 1; index < words.tokens().size(); index++) {
-            String word = words.tokens().get(index).depth() == 0 ? words.at(index) : "";
-            if (amongPermissions) {
-                amongPermissions = !word.equals("TO") && !word.equals("FROM");
-            } else if (verb.equals("WITH") && word.equals(command)) {
-                verb = word;
-                awaitsQuery = verb.equals("INSERT");
-            } else if (awaitsQuery && (word.equals("SELECT") || word.equals("VALUES"))) {
-                awaitsQuery = false;
-            } else if (beginsStatement(word, verb, words, index)) {
-                return true;
+    /** The leading words of a lone statement, or {@link Step#BATCH}. This never decides where text is cut. */
+    static String command(Words words) {
+        Span written = new Span(words.tokens());
+        Span explicit = Batch.withExecute(written);
+        boolean fillsFromProcedure = words.at(0).equals("INSERT") && words.has("EXEC", "EXECUTE");
+        try {
+            if (!isModule(words)
+                    && (fillsFromProcedure || Batch.statements(explicit).size() > 1)) {
+                return Step.BATCH;
             }
+        } catch (Untraceable unclear) {
+            return Step.BATCH;
         }
-        return false;
-    }
-
-    private static boolean beginsStatement(String word, String verb, Words words, int index) {
-        String previous = words.at(index - 1);
-        String next = words.at(index + 1);
-        return switch (word) {
-            case "INSERT", "UPDATE", "DELETE" -> !BEFORE_ACTIONS.contains(previous);
-            case "SELECT" -> !BEFORE_QUERIES.contains(previous);
-            case "MERGE" -> !next.equals("JOIN");
-            case "SET" -> !WITH_SET_CLAUSE.contains(verb);
-            case "ALTER", "DROP" -> !verb.equals("ALTER") || !(next.equals("COLUMN") || next.equals("CONSTRAINT"));
-            case "GRANT" -> !previous.equals("WITH");
-            case "BEGIN",
-                    "COMMIT",
-                    "CREATE",
-                    "DBCC",
-                    "DENY",
-                    "EXEC",
-                    "EXECUTE",
-                    "PRINT",
-                    "RAISERROR",
-                    "REVOKE",
-                    "ROLLBACK",
-                    "TRUNCATE",
-                    "USE",
-                    "WAITFOR" -> true;
-            default -> false;
-        };
+        return explicit.size() > written.size() ? "EXEC" : words.command();
     }
 
     static Effect effect(Words words, boolean several) {

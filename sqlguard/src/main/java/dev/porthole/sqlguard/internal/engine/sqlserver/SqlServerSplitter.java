@@ -58,14 +58,13 @@ final class SqlServerSplitter {
                 // The comments around a module are part of the definition that the server stores.
                 add(start, end, words, words.command(), Effect.UNDOABLE, times);
             } else {
-                boolean several = bound || Batches.holdsSecondStatement(words);
-                String command = several ? Step.BATCH : words.command();
+                String command = bound ? Step.BATCH : Batches.command(words);
                 add(
                         words.tokens().get(0).start(),
                         words.last().end(),
                         words,
                         command,
-                        Batches.effect(words, several),
+                        Batches.effect(words, command.equals(Step.BATCH)),
                         times);
             }
         }

@@ -8,13 +8,18 @@ import java.util.List;
 
 /** {@code @@TRANCOUNT} is 0 after a commit and after a rollback alike, so each transaction writes a row to tell them apart. */
 final class SqlServerWitness implements Witness {
+    /** On Babelfish a temporary table would be out of reach after a USE. */
+    private static final String CREATE = """
+            CREATE TABLE #porthole_transactions (number int);
+            IF SERVERPROPERTY('Babelfish') IS NOT NULL EXEC ('GRANT SELECT, INSERT ON #porthole_transactions TO PUBLIC')""";
+
     private final Session session;
     private int transactions;
 
     /** The table is made outside any transaction, which would hold locks on the catalog of tempdb. */
     SqlServerWitness(Session session) throws SQLException {
         this.session = session;
-        session.run("CREATE TABLE #porthole_transactions (number int)");
+        session.run(CREATE);
     }
 
     @Override

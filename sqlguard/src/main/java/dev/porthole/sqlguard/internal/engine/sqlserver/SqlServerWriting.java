@@ -10,14 +10,9 @@ import dev.porthole.sqlguard.internal.script.Words;
 import dev.porthole.sqlguard.internal.script.Writing;
 import java.sql.SQLException;
 import java.util.List;
-import java.util.Set;
 
 /** Runs scripts on SQL Server, whose transactions nest. */
 final class SqlServerWriting implements Writing {
-    /** A batch that begins with any other word may be the name of a procedure, which needs no EXEC there. */
-    private static final Set<String> INDIVISIBLE = Set.of(
-            "SELECT", "INSERT", "UPDATE", "DELETE", "MERGE", "TRUNCATE", "CREATE", "ALTER", "GRANT", "SET", "USE");
-
     /** RAISERROR, unlike an error of the engine's, lets the statement that fired its trigger stand. */
     private static final int FIRST_USER_ERROR = 50_000;
 
@@ -33,13 +28,10 @@ final class SqlServerWriting implements Writing {
 
     @Override
     public boolean keepsPartOf(Session session, Step step, SQLException error) {
-        String verb = step.command().split(" ", 2)[0];
-        if (error.getErrorCode() >= FIRST_USER_ERROR) {
-            return true;
-        }
-        return verb.equals("DROP")
-                ? Words.of(new SqlServerDialect(), step.sql()).hasList()
-                : !INDIVISIBLE.contains(verb);
+        return step.mayCallProcedure()
+                || error.getErrorCode() >= FIRST_USER_ERROR
+                || (step.command().startsWith("DROP")
+                        && Words.of(new SqlServerDialect(), step.sql()).hasList());
     }
 
     /** The server counts from the start of the batch, or of the procedure or trigger that it names. */

@@ -9,6 +9,7 @@ import java.util.Set;
 /** Cuts a T-SQL batch into its statements, which need no semicolons. A condition or a {@code BEGIN} counts as one. */
 public final class Batch {
     private static final Set<String> VERBS = Set.of("SELECT", "INSERT", "UPDATE", "DELETE", "MERGE");
+    private static final Set<String> PERMISSIONS = Set.of("GRANT", "DENY", "REVOKE");
 
     /** These return no rows, store no values, and change the meaning of no name. */
     private static final Set<String> CONTROL = words("""
@@ -87,7 +88,7 @@ public final class Batch {
             return start + 1;
         }
         String verb = batch.at(start).isSymbol("(") ? "SELECT" : batch.keyword(start);
-        // An INSERT awaits its rows, and an UPDATE its SET.
+        // An INSERT awaits its rows, an UPDATE its SET, and a GRANT those whom it is for.
         boolean awaiting = true;
         for (int index = batch.past(start); index < batch.size(); index = batch.past(index)) {
             String word = batch.keyword(index);
@@ -95,7 +96,9 @@ public final class Batch {
                 verb = word;
             } else if (awaiting && completes(verb, word)) {
                 awaiting = false;
-            } else if (batch.at(index).isSymbol(";") || begins(batch, index, verb)) {
+            } else if (batch.at(index).isSymbol(";")) {
+                return index;
+            } else if (!(awaiting && PERMISSIONS.contains(verb)) && begins(batch, index, verb)) {
                 return index;
             } else if (!verb.equals("SELECT") && mayBeginQuery(batch, index)) {
                 throw new Untraceable("it is not clear where its statements end");
@@ -105,16 +108,37 @@ public final class Batch {
     }
 
     private static boolean completes(String verb, String word) {
-        return verb.equals("UPDATE")
-                ? word.equals("SET")
-                : verb.equals("INSERT")
-                        && Set.of("VALUES", "SELECT", "EXEC", "EXECUTE").contains(word);
+        return switch (verb) {
+            case "UPDATE" -> word.equals("SET");
+            case "INSERT" -> Set.of("VALUES", "SELECT", "EXEC", "EXECUTE").contains(word);
+            case "BULK" -> word.equals("INSERT");
+            default -> PERMISSIONS.contains(verb) && (word.equals("TO") || word.equals("FROM"));
+        };
+    }
+
+    /** The clauses of a definition that look like a statement, each told by a word that could not follow one. */
+    private static boolean continuesDefinition(Span batch, int index) {
+        String next = batch.keyword(index + 1);
+        return switch (batch.keyword(index)) {
+            case "DELETE", "UPDATE" ->
+                next.equals("CASCADE")
+                        || next.equals("SET")
+                        || (next.equals("NO") && batch.at(index + 2).is("ACTION"));
+            case "SET" -> next.equals("NULL") || next.equals("DEFAULT");
+            case "ALTER", "DROP" -> next.equals("COLUMN") || next.equals("CONSTRAINT");
+            case "GRANT" -> next.equals("OPTION");
+            case "IF" -> next.equals("EXISTS") && !batch.at(index + 2).isSymbol("(");
+            default -> false;
+        };
     }
 
     private static boolean begins(Span batch, int index, String verb) {
         String word = batch.keyword(index);
         String previous = batch.keyword(index - 1);
         String next = batch.keyword(index + 1);
+        if (continuesDefinition(batch, index)) {
+            return false;
+        }
         return switch (word) {
             case "SELECT" ->
                 !Set.of("UNION", "ALL", "EXCEPT", "INTERSECT", "FOR").contains(previous);

@@ -20,13 +20,17 @@ class BatchesTest {
                 "MERGE t USING u ON t.a = u.a WHEN MATCHED THEN UPDATE SET a = 1 WHEN NOT MATCHED THEN INSERT VALUES (1);",
                 "SELECT 1 FROM t INNER MERGE JOIN u ON t.a = u.a",
                 "ALTER TABLE t ADD FOREIGN KEY (a) REFERENCES u ON DELETE SET NULL ON UPDATE CASCADE",
+                "ALTER TABLE t ADD FOREIGN KEY (a) REFERENCES u ON DELETE NO ACTION",
                 "ALTER TABLE t ALTER COLUMN a bigint",
+                "DROP TABLE IF EXISTS t",
+                "BULK INSERT t FROM 'rows.csv'",
+                "CREATE VIEW v AS SELECT 1 AS a",
                 "ALTER TABLE t DROP CONSTRAINT c",
                 "GRANT SELECT, INSERT, EXECUTE ON SCHEMA::dbo TO someone WITH GRANT OPTION",
                 "BEGIN TRANSACTION named WITH MARK 'why'"
             })
     void aClauseIsNoSecondStatement(String sql) {
-        assertThat(Batches.holdsSecondStatement(words(sql))).isFalse();
+        assertThat(Batches.command(words(sql))).isNotEqualTo(Step.BATCH);
     }
 
     @ParameterizedTest
@@ -39,11 +43,15 @@ class BatchesTest {
                 "UPDATE t SET a = 1 PRINT 'done'",
                 "ALTER TABLE t ADD b int ALTER TABLE u ADD b int",
                 "USE shop DELETE FROM t",
+                "SET NOCOUNT ON DELETE FROM t",
+                "SET IDENTITY_INSERT t ON INSERT t (a) VALUES (1)",
+                "ALTER DATABASE shop SET AUTO_CLOSE ON UPDATE no SET a = 1",
+                "DROP TABLE t IF EXISTS (SELECT 1) RETURN",
                 "GRANT SELECT ON t TO a GRANT SELECT ON u TO a",
                 "WITH x AS (SELECT 1 AS a) SELECT a FROM x SELECT 2"
             })
     void aSecondStatementNeedsNoSemicolon(String sql) {
-        assertThat(Batches.holdsSecondStatement(words(sql))).isTrue();
+        assertThat(Batches.command(words(sql))).isEqualTo(Step.BATCH);
     }
 
     @ParameterizedTest
@@ -76,6 +84,11 @@ class BatchesTest {
         assertThat(new SqlServerSplitter("DROP VIEW v; CREATE VIEW v AS SELECT 1 AS a; SELECT a FROM v").split())
                 .extracting(Step::sql)
                 .containsExactly("DROP VIEW v;", "CREATE VIEW v AS SELECT 1 AS a;", "SELECT a FROM v");
+    }
+
+    @Test
+    void aProcedureNeedsNoExec() {
+        assertThat(Batches.command(words("dbo.tidy 7"))).isEqualTo("EXEC");
     }
 
     private static Words words(String sql) {
