@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -54,8 +55,22 @@ final class Reach {
         }
     }
 
+    /** A foreign key's {@code ON DELETE} writes nothing yet. */
     static boolean writes(Span code) {
-        return code.has(WRITING_WORDS);
+        return IntStream.range(0, code.size())
+                .anyMatch(index -> WRITING_WORDS.contains(code.keyword(index)) && !isKeyAction(code, index));
+    }
+
+    private static boolean isKeyAction(Span code, int index) {
+        return code.at(index - 1).is("ON")
+                && Set.of("CASCADE", "RESTRICT", "SET", "NO").contains(code.keyword(index + 1));
+    }
+
+    /** Whether any of the code holds one of these words, as code that cannot be read may. */
+    boolean has(Set<String> keywords) {
+        return hasUnreadableRoutine
+                || hasUnreadableTrigger
+                || bodies.stream().anyMatch(body -> body.code().has(keywords));
     }
 
     /** Whether rows may come back of which nothing is known: those of a trigger, or of a procedure that cannot be read. */

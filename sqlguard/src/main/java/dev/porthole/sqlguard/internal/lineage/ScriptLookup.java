@@ -20,7 +20,10 @@ public interface ScriptLookup {
 
     List<Trigger> triggers(Session session) throws SQLException;
 
-    /** Whether this is one of the engine's own errors, such as for a broken constraint, that quote names and no value. */
+    /** Whether the error may come from the user's own code or from another server, and so can say anything. */
+    boolean isRaised(SQLException error);
+
+    /** Whether one of the engine's own errors, such as for a broken constraint, quotes names and no value. */
     boolean quotesOnlyNames(SQLException error);
 
     /** Whether the catalog can still be asked after a statement has failed, and is then as the statement found it. */

@@ -1,22 +1,24 @@
 package dev.porthole.sqlguard.internal.lineage;
 
+import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toSet;
+
 import dev.porthole.core.Engine;
 import dev.porthole.core.PortholeException;
 import dev.porthole.sqlguard.internal.guard.Token;
+import dev.porthole.sqlguard.internal.jdbc.Errors;
 import dev.porthole.sqlguard.internal.jdbc.Session;
 import dev.porthole.sqlguard.internal.lineage.ScriptLookup.Trigger;
 import dev.porthole.sqlguard.internal.lineage.syntax.Batch;
 import dev.porthole.sqlguard.internal.lineage.syntax.Span;
 import dev.porthole.sqlguard.internal.lineage.syntax.Untraceable;
 import java.sql.SQLException;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Predicate;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -28,8 +30,8 @@ import org.jspecify.annotations.Nullable;
 public final class ScriptTracer {
     private static final int MOST_REMEMBERED_SHAPES = 200;
     private static final int LONGEST_REMEMBERED_SHAPE = 1_000;
-    private static final Risk ANY_MESSAGE = new Risk(true, Set.of());
-    private static final Risk NO_MESSAGE = new Risk(false, Set.of());
+    private static final Risk ANY_MESSAGE = new Risk(true, true, Set.of(), true);
+    private static final Risk NO_MESSAGE = new Risk(false, false, Set.of(), false);
     private static final Leave UNEXPECTED = Leave.maskedWhole(List.of(), List.of(), true);
 
     private static final Set<String> QUERIES = Set.of("SELECT", "WITH", "TABLE", "VALUES");
@@ -44,6 +46,15 @@ public final class ScriptTracer {
     private static final Set<String> ROW_WORDS =
             Set.of("AS", "INDEX", "INSERT", "UPDATE", "DELETE", "MERGE", "ALTER", "CALL", "EXEC", "EXECUTE");
 
+    private static final Set<String> RAISING_WORDS =
+            Set.of("RAISE", "ASSERT", "SIGNAL", "RESIGNAL", "THROW", "RAISERROR");
+
+    /** After any of these, a name may mean something else. */
+    private static final Set<String> DEFINING_WORDS =
+            Set.of(("CREATE ALTER DROP ENABLE DISABLE GRANT DENY REVOKE USE SETUSER"
+                            + " REVERT SET_CONFIG SEARCH_PATH COMMIT ROLLBACK EXEC EXECUTE")
+                    .split(" ", -1));
+
     private final Session session;
     private final Engine engine;
     private final ScriptLookup lookup;
@@ -52,24 +63,27 @@ public final class ScriptTracer {
     /** MySQL's user variables that may hold a masked value, in lower case. */
     private final Set<String> carriers = new HashSet<>();
 
-    /** These two hold for as long as the script only changes rows, which keeps a long load from asking at each line. */
-    private final Map<List<String>, Risk> verdictsByShape = new HashMap<>();
+    /** These two hold for as long as the script defines nothing, which keeps a long load from asking at each line. */
+    private Memory<List<String>, Risk> verdictsByShape = new Memory<>(MOST_REMEMBERED_SHAPES);
 
     private @Nullable List<Trigger> triggers;
 
     /**
      * The terms for one step.
      *
-     * @param mayQuoteSensitive whether an error that the step has just failed with could quote a masked value
+     * @param safeStart for an error that the step has just failed with and that could quote a masked value, as much of
+     *     its message as cannot, which may be nothing
      */
-    public record Terms(Clearance rows, Predicate<SQLException> mayQuoteSensitive) {}
+    public record Terms(Clearance rows, Function<SQLException, Optional<String>> safeStart) {}
 
-    /** Whether a statement's messages may quote a masked value. Those that its code holds word for word do not. */
-    private record Risk(boolean present, Set<String> fixedTexts) {
-        boolean covers(String message) {
-            return present && !fixedTexts.contains(message);
-        }
-    }
+    /**
+     * What is known of the code that a statement sets off.
+     *
+     * @param inOwnErrors whether the engine's own messages may quote a masked value
+     * @param inRaised whether one that the code raises may, unless it is one of its {@code fixedTexts}
+     * @param defines whether it may change what a name means
+     */
+    private record Risk(boolean inOwnErrors, boolean inRaised, Set<String> fixedTexts, boolean defines) {}
 
     ScriptTracer(Session session) {
         this.session = session;
@@ -85,20 +99,22 @@ public final class ScriptTracer {
      */
     public Terms next(String sql, String command, boolean mayReturnRows) throws SQLException {
         if (!session.call().policy().masks()) {
-            return new Terms(Leave.unmasked(List.of()), error -> false);
+            return new Terms(Leave.unmasked(List.of()), error -> Optional.empty());
         }
         Optional<Span> code = definitions.abridged(sql).flatMap(tokens -> code(new Span(tokens)));
         if (code.isEmpty() || (mayReturnRows && !lookup.lexesAsAssumed(session, sql))) {
             forget();
-            return terms(ScriptRows.maskedWhole("its quotes can be read in two ways"), () -> ANY_MESSAGE);
+            return terms(ScriptRows.maskedWhole("its quotes can be read in two ways"), Span.EMPTY, () -> ANY_MESSAGE);
         }
         Span step = code.get();
         try {
-            return isModule(step, command) ? terms(UNEXPECTED, () -> NO_MESSAGE) : trace(step, mayReturnRows);
+            return isModule(step, command)
+                    ? terms(UNEXPECTED, step, () -> NO_MESSAGE)
+                    : trace(step, mayReturnRows && !isSilentBatch(step));
         } catch (Facts.LookupFailed failure) {
             throw failure.error();
         } finally {
-            if (!CHANGES_OF_ROWS.contains(command)) {
+            if (!CHANGES_OF_ROWS.contains(command) && mayDefine(step)) {
                 forget();
             }
         }
@@ -111,50 +127,66 @@ public final class ScriptTracer {
                 () -> new Reach(step, sources, lookup, engine == Engine.SQLSERVER ? this::triggers : List::of);
         ScriptRows tracer = new ScriptRows(sources, reach);
         if (engine == Engine.MYSQL && usesCarrier(step, tracer, reach)) {
-            return terms(ScriptRows.maskedWhole("it uses a variable that may hold one"), () -> ANY_MESSAGE);
+            return terms(ScriptRows.maskedWhole("it uses a variable that may hold one"), step, () -> ANY_MESSAGE);
         }
         Clearance rows = mayReturnRows ? tracer.of(step) : UNEXPECTED;
         boolean onlyReads = QUERIES.contains(step.keyword(0))
                 && !step.has(Set.of("INSERT", "UPDATE", "DELETE", "MERGE", "EXEC", "EXECUTE", "ALTER", "CREATE"))
                 && !sources.facts().metUserFunction();
         if (mayReturnRows && onlyReads) {
-            return new Terms(rows, error -> rows.mayTouchSensitive() || sources.touchedSensitive());
+            return terms(
+                    rows,
+                    step,
+                    () -> rows.mayTouchSensitive() || sources.touchedSensitive() ? ANY_MESSAGE : NO_MESSAGE);
         }
         if (runsDeferredTriggers(step)) {
-            return terms(rows, () -> ANY_MESSAGE);
+            return terms(rows, step, () -> ANY_MESSAGE);
         }
         if (touchesNoRows(step)) {
-            return terms(rows, () -> NO_MESSAGE);
+            return terms(rows, step, () -> NO_MESSAGE);
         }
         if (lookup.outlivesErrors()) {
-            return terms(rows, () -> riskAfterError(step, sources));
+            return terms(rows, step, () -> riskAfterError(step, sources));
         }
         List<String> shape = shape(step);
-        Risk risk = verdictsByShape.get(shape);
-        Risk known = risk == null ? risk(step, sources) : risk;
-        if (verdictsByShape.size() < MOST_REMEMBERED_SHAPES && shape.size() <= LONGEST_REMEMBERED_SHAPE) {
-            verdictsByShape.put(shape, known);
+        Risk remembered = verdictsByShape.get(shape);
+        Risk risk = remembered == null ? risk(step, sources) : remembered;
+        if (risk.defines() && !CHANGES_OF_ROWS.contains(step.keyword(0))) {
+            forget();
+        } else if (remembered == null && shape.size() <= LONGEST_REMEMBERED_SHAPE) {
+            verdictsByShape.set(shape, risk);
         }
-        return terms(rows, () -> known);
+        return terms(rows, step, () -> risk);
     }
 
-    private Terms terms(Clearance rows, Supplier<Risk> risk) {
-        return new Terms(
-                rows,
-                error -> !lookup.quotesOnlyNames(error)
-                        && risk.get()
-                                .covers(session.engine().errors().read(error).message()));
+    private Terms terms(Clearance rows, Span step, Supplier<Risk> risk) {
+        return new Terms(rows, error -> safeStart(error, step, risk));
+    }
+
+    private Optional<String> safeStart(SQLException error, Span step, Supplier<Risk> risk) {
+        Errors.Problem problem = session.engine().errors().read(error);
+        String message = problem.message();
+        if (lookup.isRaised(error)) {
+            Risk known = risk.get();
+            boolean fixed = known.fixedTexts().contains(message)
+                    || step.tokens().stream().anyMatch(token -> token.value().equals(message));
+            return known.inRaised() && !fixed ? Optional.of("") : Optional.empty();
+        }
+        if (problem.dataFree() || lookup.quotesOnlyNames(error) || !risk.get().inOwnErrors()) {
+            return Optional.empty();
+        }
+        return Messages.beforeAnyValue(
+                message, step.tokens().stream().map(Token::value).collect(joining(" ")));
     }
 
     private Risk risk(Span step, Sources sources) {
         try {
             Reach reach = new Reach(step, sources, lookup, this::triggers);
-            if (!reach.mayQuoteSensitive()) {
-                return NO_MESSAGE;
-            }
-            Set<String> fixed = new HashSet<>(
-                    reach.tokens(Token.Kind.STRING).map(Token::value).toList());
-            return new Risk(true, fixed);
+            boolean quotes = reach.mayQuoteSensitive();
+            // A cascade or a view can fire a trigger of a table that no statement names.
+            boolean raiserUnknown = Reach.writes(step) && !reach.has(RAISING_WORDS);
+            Stream<String> fixed = quotes ? reach.tokens(Token.Kind.STRING).map(Token::value) : Stream.empty();
+            return new Risk(quotes, quotes || raiserUnknown, fixed.collect(toSet()), reach.has(DEFINING_WORDS));
         } catch (Untraceable tooMuch) {
             return ANY_MESSAGE;
         }
@@ -215,6 +247,24 @@ public final class ScriptTracer {
         return Optional.of(engine == Engine.SQLSERVER ? Batch.withExecute(step) : step);
     }
 
+    /** Only a trigger could give such a batch rows, and those are masked whole without a look at the catalog. */
+    private boolean isSilentBatch(Span step) {
+        try {
+            return engine == Engine.SQLSERVER && Batch.statements(step).stream().noneMatch(Batch::mayReturnRows);
+        } catch (Untraceable unclear) {
+            return false;
+        }
+    }
+
+    private boolean mayDefine(Span step) {
+        boolean known = engine == Engine.SQLSERVER
+                || QUERIES.contains(step.keyword(0))
+                || step.at(0).is("CALL");
+        int into =
+                step.find(0, index -> step.at(index).is("INTO") && !CHANGES_OF_ROWS.contains(step.keyword(index - 1)));
+        return !known || into < step.size() || step.has(DEFINING_WORDS);
+    }
+
     private static boolean isModule(Span step, String command) {
         return command.contains(" ")
                 && !command.startsWith("DROP")
@@ -255,7 +305,7 @@ public final class ScriptTracer {
     }
 
     private void forget() {
-        verdictsByShape.clear();
+        verdictsByShape = new Memory<>(MOST_REMEMBERED_SHAPES);
         triggers = null;
     }
 }

@@ -217,7 +217,7 @@ final class ScriptRun {
     /** A session that was stopped throws its timeout instead of returning it. */
     private PortholeException explain(SQLException error) {
         try {
-            return session.failure(error, runner.mayQuoteSensitive(error));
+            return runner.explain(error);
         } catch (PortholeException stopped) {
             return stopped;
         }

@@ -1,5 +1,7 @@
 package dev.porthole.sqlguard.internal.script;
 
+import dev.porthole.core.ErrorCode;
+import dev.porthole.core.PortholeException;
 import dev.porthole.core.spi.RowSink;
 import dev.porthole.core.spi.Scripts;
 import dev.porthole.core.spi.catalog.Column;
@@ -12,19 +14,24 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalLong;
-import java.util.function.Predicate;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Sends one step, and reports its counts and its masked rows. */
 final class StepRunner {
     private static final int FETCH_SIZE = 256;
 
+    /** No result takes fewer bytes of a report. */
+    private static final int SHORTEST_RESULT = 100;
+
     private final Session session;
     private final Writing writing;
     private final ScriptTracer tracer;
     private final Scripts.Listener listener;
-    private Predicate<SQLException> mayQuoteSensitive = error -> false;
+    private Function<SQLException, Optional<String>> safeStart = error -> Optional.empty();
+    private int results;
     private @Nullable SQLException lastError;
 
     StepRunner(Session session, Writing writing, Gate gate, Scripts.Listener listener) {
@@ -35,8 +42,8 @@ final class StepRunner {
     }
 
     void run(Step step) throws SQLException {
-        ScriptTracer.Terms terms = tracer.next(step.sql(), step.command(), step.mayReturnRows());
-        mayQuoteSensitive = terms.mayQuoteSensitive();
+        ScriptTracer.Terms terms = trace(step);
+        safeStart = terms.safeStart();
         long started = System.nanoTime();
         long rows = 0;
         try {
@@ -53,7 +60,7 @@ final class StepRunner {
 
     /** Commits the open transaction, which runs any deferred triggers. */
     void commit() throws SQLException {
-        mayQuoteSensitive = tracer.next("COMMIT", "COMMIT", false).mayQuoteSensitive();
+        safeStart = tracer.next("COMMIT", "COMMIT", false).safeStart();
         try {
             writing.commit(session);
         } catch (SQLException error) {
@@ -62,9 +69,22 @@ final class StepRunner {
         }
     }
 
-    /** Whether an error could quote a masked value. One that did not come from here is about Porthole's own SQL. */
-    boolean mayQuoteSensitive(SQLException error) {
-        return error.equals(lastError) && mayQuoteSensitive.test(error);
+    /** An error with no masked value in it. One that did not come from here is about Porthole's own SQL. */
+    PortholeException explain(SQLException error) {
+        Optional<String> start = error.equals(lastError) ? safeStart.apply(error) : Optional.empty();
+        PortholeException failure = session.failure(error, start.isPresent());
+        if (start.isEmpty() || failure.code() != ErrorCode.SQL_ERROR) {
+            return failure;
+        }
+        String withheld = start.get().isEmpty() ? "The message" : start.get() + "… The rest";
+        return failure.withMessage(withheld + " is withheld, since it may quote a masked value ("
+                + session.engine().errors().read(error).number() + ")");
+    }
+
+    /** Rows for which the report has no room are not worth a look at the catalog, and are masked whole. */
+    private ScriptTracer.Terms trace(Step step) throws SQLException {
+        boolean mayFit = results <= session.call().policy().maxBytes() / SHORTEST_RESULT;
+        return tracer.next(step.sql(), step.command(), step.mayReturnRows() && mayFit);
     }
 
     /** Of one statement's counts the last is its own, since those of its triggers come first. */
@@ -90,6 +110,7 @@ final class StepRunner {
 
     /** Reads a result to its end, however little of it is shown: a write is not complete until then. */
     private long read(ResultSet result, Clearance clearance) throws SQLException {
+        results++;
         Counter counter = new Counter(listener.nextResult());
         session.pour(result, clearance, counter);
         return counter.count;

@@ -28,6 +28,7 @@ final class MySqlScriptRelations implements ScriptLookup {
             1288, 1553, 1822, 1824, 1826, 1828, 1829, 1832, 1833, 1845, 1846, 3730, 3780, 3822);
 
     private static final Set<Integer> SIGNALLED = Set.of(1642, 1643, 1644);
+    private static final int FIRST_FREE_ERROR = 5_000;
 
     @Override
     public RelationLookup relations() {
@@ -70,11 +71,16 @@ final class MySqlScriptRelations implements ScriptLookup {
     }
 
     @Override
+    public boolean isRaised(SQLException error) {
+        return String.valueOf(error.getSQLState()).startsWith("45")
+                || SIGNALLED.contains(error.getErrorCode())
+                || error.getErrorCode() >= FIRST_FREE_ERROR;
+    }
+
+    @Override
     public boolean quotesOnlyNames(SQLException error) {
-        String state = String.valueOf(error.getSQLState());
-        return !state.startsWith("45")
-                && !SIGNALLED.contains(error.getErrorCode())
-                && (WITHOUT_VALUES.contains(error.getErrorCode()) || isAboutTheText(error, state));
+        return WITHOUT_VALUES.contains(error.getErrorCode())
+                || isAboutTheText(error, String.valueOf(error.getSQLState()));
     }
 
     /** MySQL also files some errors in a value under 42000, such as those of JSON paths and regular expressions. */

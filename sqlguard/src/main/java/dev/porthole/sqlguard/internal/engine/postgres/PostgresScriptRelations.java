@@ -6,6 +6,7 @@ import dev.porthole.sqlguard.internal.lineage.ScriptLookup;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 import org.postgresql.util.PSQLException;
 import org.postgresql.util.ServerErrorMessage;
 
@@ -23,8 +24,19 @@ final class PostgresScriptRelations implements ScriptLookup {
     private static final Set<String> WITHOUT_VALUES =
             Set.of("0A", "21", "23", "25", "27", "2B", "2D", "40", "44", "55", "22001", "22012");
 
-    /** Where a {@code RAISE} or an {@code ASSERT} comes from, which can give any text under any SQLSTATE. */
-    private static final Set<String> RAISING = Set.of("exec_stmt_raise", "exec_stmt_assert");
+    private static final Set<String> LOOKUPS = Set.of("42601", "42602", "42704", "42725", "42883", "42P01");
+
+    /** Where a {@code RAISE}, an {@code ASSERT} or another server's error comes from, with any text under any SQLSTATE. */
+    private static final Set<String> RAISING = Set.of(
+            "exec_stmt_raise",
+            "exec_stmt_assert",
+            "dblink_res_error",
+            "pgfdw_report_error",
+            "PLy_output",
+            "PLy_elog_impl");
+
+    /** The classes of errors in other languages and in foreign data wrappers, and of those that were given none. */
+    private static final Set<String> EXTERNAL = Set.of("38", "39", "HV", "XX");
 
     @Override
     public RelationLookup relations() {
@@ -37,14 +49,26 @@ final class PostgresScriptRelations implements ScriptLookup {
     }
 
     @Override
+    public boolean isRaised(SQLException error) {
+        ServerErrorMessage server = serverMessage(error);
+        return server != null
+                && (RAISING.contains(String.valueOf(server.getRoutine()))
+                        || EXTERNAL.stream().anyMatch(String.valueOf(error.getSQLState())::startsWith));
+    }
+
+    private static @Nullable ServerErrorMessage serverMessage(SQLException error) {
+        return error instanceof PSQLException postgres ? postgres.getServerErrorMessage() : null;
+    }
+
+    @Override
     public boolean quotesOnlyNames(SQLException error) {
-        ServerErrorMessage server = error instanceof PSQLException postgres ? postgres.getServerErrorMessage() : null;
+        ServerErrorMessage server = serverMessage(error);
         String state = error.getSQLState();
-        if (server == null || state == null || RAISING.contains(String.valueOf(server.getRoutine()))) {
+        if (server == null || state == null) {
             return false;
         }
-        // Inside a routine, the name that is not found may have been made from a value.
-        boolean aboutTheText = state.startsWith("42") && server.getWhere() == null;
+        // In a routine or a cast such as to regclass, the name that is not found may have been made from a value.
+        boolean aboutTheText = state.startsWith("42") && server.getWhere() == null && !LOOKUPS.contains(state);
         return aboutTheText || WITHOUT_VALUES.contains(state) || WITHOUT_VALUES.contains(state.substring(0, 2));
     }
 

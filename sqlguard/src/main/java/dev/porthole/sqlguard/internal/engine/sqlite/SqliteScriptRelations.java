@@ -25,13 +25,17 @@ final class SqliteScriptRelations implements ScriptLookup {
         return session.list(TRIGGERS, row -> new Trigger(row.getString(1), row.getString(2)));
     }
 
-    /** A broken constraint is told by its columns, but a trigger's {@code RAISE} can say anything. */
+    @Override
+    public boolean isRaised(SQLException error) {
+        return error instanceof SQLiteException sqlite
+                && sqlite.getResultCode() == SQLiteErrorCode.SQLITE_CONSTRAINT_TRIGGER;
+    }
+
+    /** A broken constraint is told by its columns. */
     @Override
     public boolean quotesOnlyNames(SQLException error) {
-        return error instanceof SQLiteException sqlite
-                && sqlite.getResultCode() != SQLiteErrorCode.SQLITE_CONSTRAINT_TRIGGER
-                && (error.getErrorCode() == SQLiteErrorCode.SQLITE_CONSTRAINT.code
-                        || error.getErrorCode() == SQLiteErrorCode.SQLITE_MISMATCH.code);
+        return error.getErrorCode() == SQLiteErrorCode.SQLITE_CONSTRAINT.code
+                || error.getErrorCode() == SQLiteErrorCode.SQLITE_MISMATCH.code;
     }
 
     @Override

@@ -16,7 +16,10 @@ final class SqlServerErrors implements Errors {
     /** SQLSTATE for a limit of the program, which {@link SqlServerValues} reports. */
     static final String TOO_LARGE_STATE = "54000";
 
-    private static final int BABELFISH_ERROR = 33_557_097;
+    static final int BABELFISH_ERROR = 33_557_097;
+
+    /** Where the numbers of {@code THROW} and {@code RAISERROR} begin. */
+    static final int FIRST_USER_ERROR = 50_000;
 
     /** Too many rows from a subquery, and division by zero. */
     private static final Set<Integer> NEVER_QUOTING = Set.of(512, 8134);

@@ -40,7 +40,8 @@ final class SqlServerScriptRelations implements ScriptLookup {
             109, 110, 213, 271, 334, 515, 544, 545, 547, 1750, 1767, 1776, 1778, 1779, 1785, 1911, 1913, 1919, 2705,
             2714, 2715, 3701, 3726, 3727, 3728, 4712, 4901, 4902, 4922, 4924, 5074, 8101, 8102, 8111, 8115, 8152);
 
-    private static final int BABELFISH_ERROR = 33_557_097;
+    /** These pass on the text of a .NET exception. */
+    private static final Set<Integer> FROM_CLR = Set.of(6522, 6549);
 
     @Override
     public RelationLookup relations() {
@@ -84,11 +85,17 @@ final class SqlServerScriptRelations implements ScriptLookup {
         return whole(session, TRIGGERS, row -> new Trigger(requireNonNullElse(row.getString(1), ""), row.getString(2)));
     }
 
-    /** {@code THROW} and {@code RAISERROR} cannot give these numbers. */
+    @Override
+    public boolean isRaised(SQLException error) {
+        int number = error.getErrorCode();
+        return (number >= SqlServerErrors.FIRST_USER_ERROR && number != SqlServerErrors.BABELFISH_ERROR)
+                || FROM_CLR.contains(number);
+    }
+
     @Override
     public boolean quotesOnlyNames(SQLException error) {
         return WITHOUT_VALUES.contains(error.getErrorCode())
-                || (error.getErrorCode() == BABELFISH_ERROR
+                || (error.getErrorCode() == SqlServerErrors.BABELFISH_ERROR
                         && String.valueOf(error.getMessage())
                                 .matches("(column|relation|constraint) .* already exists"));
     }

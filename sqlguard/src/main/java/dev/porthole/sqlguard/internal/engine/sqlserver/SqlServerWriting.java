@@ -13,9 +13,6 @@ import java.util.List;
 
 /** Runs scripts on SQL Server, whose transactions nest. */
 final class SqlServerWriting implements Writing {
-    /** RAISERROR, unlike an error of the engine's, lets the statement that fired its trigger stand. */
-    private static final int FIRST_USER_ERROR = 50_000;
-
     @Override
     public List<Step> split(String script) {
         return new SqlServerSplitter(script).split();
@@ -26,10 +23,11 @@ final class SqlServerWriting implements Writing {
         return new SqlServerWitness(session);
     }
 
+    /** RAISERROR, unlike an error of the engine's, lets the statement that fired its trigger stand. */
     @Override
     public boolean keepsPartOf(Session session, Step step, SQLException error) {
         return step.mayCallProcedure()
-                || error.getErrorCode() >= FIRST_USER_ERROR
+                || error.getErrorCode() >= SqlServerErrors.FIRST_USER_ERROR
                 || (step.command().startsWith("DROP")
                         && Words.of(new SqlServerDialect(), step.sql()).hasList());
     }

@@ -9,7 +9,7 @@ import java.util.function.IntPredicate;
 
 /** Some of a statement's tokens, to be taken apart at the clauses that are their own and put together as a query. */
 public final class Span {
-    static final Span EMPTY = new Span(List.of());
+    public static final Span EMPTY = new Span(List.of());
 
     private static final Token NOTHING = new Token(Token.Kind.SYMBOL, "", "", 0, 0, 0);
 
