@@ -47,7 +47,7 @@ final class ScriptRun {
                 session.renewDeadline();
                 prepareFor(step, index);
                 callWitness(step);
-                runner.run(step);
+                runner.run(steps, index, witness);
                 if (atomic) {
                     requireSeal(index);
                 } else {

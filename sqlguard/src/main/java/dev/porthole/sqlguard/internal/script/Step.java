@@ -24,6 +24,7 @@ public record Step(
     public static final String BATCH = "BATCH";
 
     private static final Set<String> CALLING = Set.of("CALL", "EXEC", "EXECUTE", BATCH);
+    private static final Set<String> ON_ROWS = Set.of("SELECT", "INSERT", "REPLACE", "UPDATE", "DELETE");
     private static final Set<String> ABOUT_THE_SESSION = Set.of("SET", "USE", "PRINT");
 
     public String sql() {
@@ -34,12 +35,21 @@ public record Step(
         return new Step(text, line, command, other, mayReturnRows, times, input);
     }
 
+    public Step withText(CharSequence other) {
+        return new Step(other, line, command, effect, mayReturnRows, times, input);
+    }
+
     public Step withInput(String rows) {
         return new Step(text, line, command, effect, mayReturnRows, times, rows);
     }
 
     public boolean mayCallProcedure() {
         return CALLING.contains(command);
+    }
+
+    /** Whether every name means the same after it, and text is read as before. */
+    boolean definesNothing() {
+        return ON_ROWS.contains(command) || (effect == Effect.UNDOABLE && command.equals("SET"));
     }
 
     /** Whether it is certain to leave the database as it was. */

@@ -13,15 +13,18 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
+import java.util.ArrayDeque;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.Queue;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Sends one step, and reports its counts and its masked rows. */
 final class StepRunner {
     private static final int FETCH_SIZE = 256;
+    private static final int MOST_TRACED_AHEAD = 100;
 
     /** No result takes fewer bytes of a report. */
     private static final int SHORTEST_RESULT = 100;
@@ -30,6 +33,7 @@ final class StepRunner {
     private final Writing writing;
     private final ScriptTracer tracer;
     private final Scripts.Listener listener;
+    private final Queue<ScriptTracer.Terms> traced = new ArrayDeque<>();
     private Function<SQLException, Optional<String>> safeStart = error -> Optional.empty();
     private int results;
     private @Nullable SQLException lastError;
@@ -41,11 +45,16 @@ final class StepRunner {
         this.listener = listener;
     }
 
-    void run(Step step) throws SQLException {
-        ScriptTracer.Terms terms = trace(step);
+    void run(List<Step> steps, int index, Witness witness) throws SQLException {
+        Step step = steps.get(index);
+        if (traced.isEmpty()) {
+            traceFrom(steps, index);
+        }
+        ScriptTracer.Terms terms = traced.remove();
         safeStart = terms.safeStart();
         long started = System.nanoTime();
         long rows = 0;
+        witness.beforeStep();
         try {
             for (int round = 0; round < step.times(); round++) {
                 OptionalLong special = writing.runSpecially(session, step);
@@ -54,6 +63,8 @@ final class StepRunner {
         } catch (SQLException error) {
             lastError = error;
             throw error;
+        } finally {
+            witness.afterStep(step);
         }
         listener.ran(step.line(), step.command(), rows, Duration.ofNanos(System.nanoTime() - started));
     }
@@ -79,6 +90,16 @@ final class StepRunner {
         String withheld = start.get().isEmpty() ? "The message" : start.get() + "… The rest";
         return failure.withMessage(withheld + " is withheld, since it may quote a masked value ("
                 + session.engine().errors().read(error).number() + ")");
+    }
+
+    /** Traces a step, and with it those right after it that a look at the catalog would give another count. */
+    private void traceFrom(List<Step> steps, int first) throws SQLException {
+        int index = first;
+        do {
+            traced.add(trace(steps.get(index++)));
+        } while (index < Math.min(steps.size(), first + MOST_TRACED_AHEAD)
+                && steps.get(index - 1).definesNothing()
+                && writing.looksBack(steps.get(index)));
     }
 
     /** Rows for which the report has no room are not worth a look at the catalog, and are masked whole. */

@@ -10,6 +10,12 @@ public interface Witness {
     /** A transaction is about to make its first change. */
     default void attend() throws SQLException {}
 
+    /** Gives the session back to the script, as {@link #afterStep} found it. */
+    default void beforeStep() throws SQLException {}
+
+    /** Lifts any setting under which Porthole's own SQL would not run, whether the step succeeded or failed. */
+    default void afterStep(Step step) throws SQLException {}
+
     /** Asked when a step has succeeded and the transaction is gone: whether it may have been rolled back. */
     default boolean sawRollback() throws SQLException {
         return false;

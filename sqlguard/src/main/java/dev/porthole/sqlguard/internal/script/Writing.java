@@ -62,6 +62,11 @@ public interface Writing {
         return OptionalLong.empty();
     }
 
+    /** Whether a step asks about the one before it, so that no SQL of Porthole's may come between them. */
+    default boolean looksBack(Step step) {
+        return false;
+    }
+
     /** Whether the count that the driver reports after this step is about this step. */
     default boolean countsRows(Step step) {
         return true;

@@ -166,11 +166,13 @@ class ScriptMasksTest {
         Answer report = run("""
                 UPDATE people SET name = 'x'; SELECT ROW_COUNT();
                 UPDATE people SET name = 'y'; SELECT ROW_COUNT() INTO @n; SELECT @n;
-                UPDATE people SET name = 'z'; UPDATE notes SET body = ROW_COUNT(); SELECT body + 0 = 2 FROM notes""");
+                UPDATE people SET name = 'z'; UPDATE notes SET body = ROW_COUNT(); SELECT body + 0 = 2 FROM notes;
+                UPDATE people SET name = 'v'; SELECT ROW_COUNT() + count(*) FROM notes;
+                UPDATE people SET name = 'w'; SET @n = (SELECT ROW_COUNT() + count(*) FROM notes); SELECT @n""");
 
         assertThat(results(statements(report)).stream()
                         .map(result -> result.fields().get("rows").toString()))
-                .containsExactly("[[2]]", "[[2]]", "[[1]]");
+                .containsExactly("[[2]]", "[[2]]", "[[1]]", "[[3]]", "[[3]]");
     }
 
     private List<Case> cases() throws IOException {

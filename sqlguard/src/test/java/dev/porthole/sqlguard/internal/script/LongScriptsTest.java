@@ -38,6 +38,18 @@ class LongScriptsTest {
                 .hasSize(80_000);
     }
 
+    @Test
+    void aBatchSetsSnapshotIsolationBeforeAnythingIsReadForIt() {
+        String snapshot = "SET TRANSACTION ISOLATION LEVEL SNAPSHOT";
+
+        assertThat(split(Engine.SQLSERVER, "SET XACT_ABORT ON " + snapshot + "; DECLARE @n int; DELETE t"))
+                .extracting(Step::command)
+                .containsExactly("SET", Step.BATCH);
+        assertThat(split(
+                        Engine.SQLSERVER, "SET XACT_ABORT ON BEGIN TRY " + snapshot + " END TRY BEGIN CATCH END CATCH"))
+                .hasSize(1);
+    }
+
     @ParameterizedTest
     @EnumSource
     void aStatementPastTheLimitIsRefusedByItsLine(Engine engine) {

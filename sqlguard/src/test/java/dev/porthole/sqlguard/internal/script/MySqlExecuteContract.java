@@ -54,6 +54,21 @@ abstract class MySqlExecuteContract extends ExecuteContract {
     }
 
     @Test
+    void aDumpMayNameTheCharacterSetOfAnOldClient() {
+        execute("""
+                /*!40101 SET NAMES latin1 COLLATE latin1_bin */; SET CHARACTER SET 'cp1251'; SET NAMES utf8mb4;
+                /*!50003 SET @saved_cs_client = @@character_set_client */;
+                /*!50003 SET character_set_client = latin1, @@session.character_set_results = latin1 */;
+                INSERT INTO t VALUES (1, 'x');
+                /*!50003 SET character_set_client = @saved_cs_client */;
+                INSERT INTO t VALUES (2, 'é')""");
+
+        assertThatThrownBy(() -> execute("SET NAMES latin1;" + inserts(3) + "INSERT INTO t VALUES (4, 'é')"))
+                .hasMessageContainingAll("line 2", "Nothing was run");
+        assertThat(kept()).containsExactly("1", "2");
+    }
+
+    @Test
     void useNeedsNoDelimiter() {
         String use = "USE " + database.value("SELECT database()");
 

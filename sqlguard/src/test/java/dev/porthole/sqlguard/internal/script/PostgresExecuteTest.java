@@ -1,5 +1,6 @@
 package dev.porthole.sqlguard.internal.script;
 
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -10,6 +11,7 @@ import dev.porthole.core.env.Policy;
 import dev.porthole.sqlguard.testing.TestDatabase.Login;
 import dev.porthole.sqlguard.testing.TestServer;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 class PostgresExecuteTest extends ExecuteContract {
@@ -26,6 +28,23 @@ class PostgresExecuteTest extends ExecuteContract {
                 CREATE TRIGGER copied AFTER INSERT ON t FOR EACH ROW EXECUTE FUNCTION copy();
                 INSERT INTO t VALUES (7, 'x');
                 """;
+    }
+
+    @Test
+    void aLongLoadDoesNotReadTheCatalogAtEachLine() {
+        String reads = "SELECT pg_stat_get_xact_numscans('pg_catalog.pg_class'::regclass)"
+                + " + pg_stat_get_xact_numscans('pg_catalog.pg_class_relname_nsp_index'::regclass) AS n;";
+        String shapes = IntStream.range(0, 210)
+                .mapToObj(alias -> "DELETE FROM t AS t" + alias + ";")
+                .collect(joining());
+        String load = "DELETE FROM t WHERE false;".repeat(300);
+
+        List<Long> counts = statements(maskedDryRun(shapes + reads + load + reads)).stream()
+                .filter(statement -> statement.containsKey("rows"))
+                .map(statement -> Long.valueOf(statement.get("rows").toString().replaceAll("\\D", "")))
+                .toList();
+
+        assertThat(counts.get(1) - counts.get(0)).isBetween(1L, 100L);
     }
 
     @Test

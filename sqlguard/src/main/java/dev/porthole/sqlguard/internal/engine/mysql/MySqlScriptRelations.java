@@ -98,8 +98,8 @@ final class MySqlScriptRelations implements ScriptLookup {
         boolean quotes = sql.indexOf('"') >= 0;
         boolean escapes = sql.indexOf('\\') >= 0;
         // Asking would change what ROW_COUNT() and FOUND_ROWS() give, and neither reads a table.
-        String upper = sql.toUpperCase(Locale.ROOT);
-        boolean onlyCounts = (upper.contains("ROW_COUNT") || upper.contains("FOUND_ROWS")) && !upper.contains("FROM");
+        boolean onlyCounts = MySqlWriting.LAST_COUNT.matcher(sql).find()
+                && !sql.toUpperCase(Locale.ROOT).contains("FROM");
         if ((!quotes && !escapes) || onlyCounts) {
             return true;
         }

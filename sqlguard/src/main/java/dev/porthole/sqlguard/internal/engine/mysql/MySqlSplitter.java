@@ -27,6 +27,7 @@ final class MySqlSplitter {
 
     private final ScriptText script;
     private final List<Step> steps = new ArrayList<>();
+    private final CharacterSets characterSets = new CharacterSets();
     private String delimiter = ";";
 
     MySqlSplitter(String text) {
@@ -92,7 +93,8 @@ final class MySqlSplitter {
                     "Write the rows as INSERT statements, or load the file with the mysql client.");
         }
         if (!words.isEmpty()) {
-            steps.add(script.step(first.start(), end, words, effect(words)));
+            steps.add(characterSets.keptInUtf8(
+                    script.step(first.start(), end, words, effect(words)), words, first.start()));
         }
     }
 

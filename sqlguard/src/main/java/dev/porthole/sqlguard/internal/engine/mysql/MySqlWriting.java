@@ -13,6 +13,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Runs scripts on MySQL and MariaDB, where much commits by itself and some tables know no transactions. */
@@ -34,6 +35,7 @@ final class MySqlWriting implements Writing {
             WHERE routine_schema NOT IN ('sys', 'mysql')""";
 
     private static final Set<String> LISTING = Set.of("DROP", "GRANT", "REVOKE");
+    static final Pattern LAST_COUNT = Pattern.compile("(?i)ROW_COUNT|FOUND_ROWS");
     private static final int SYNTAX_ERROR = 1064;
 
     private record Definition(String name, @Nullable String body) {}
@@ -69,6 +71,11 @@ final class MySqlWriting implements Writing {
     @Override
     public Witness witness(Session session, List<Step> steps) {
         return steps.stream().anyMatch(Step::mayCallProcedure) ? new MySqlWitness(session) : Witness.NONE;
+    }
+
+    @Override
+    public boolean looksBack(Step step) {
+        return LAST_COUNT.matcher(step.text()).find();
     }
 
     /** MariaDB and MySQL 5.7 go through a list of tables or users one by one, and MariaDB drops before it replaces. */

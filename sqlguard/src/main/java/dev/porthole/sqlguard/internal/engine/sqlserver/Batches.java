@@ -18,6 +18,8 @@ final class Batches {
     private static final Set<String> MODULES = Set.of("PROC", "PROCEDURE", "FUNCTION", "TRIGGER", "VIEW");
     private static final Set<String> TRANSACTION = Set.of("TRAN", "TRANSACTION", "DISTRIBUTED");
 
+    private static final int MOST_SETTING_WORDS = 100;
+
     private Batches() {}
 
     static boolean isModule(Words words) {
@@ -44,6 +46,18 @@ final class Batches {
             }
         }
         return false;
+    }
+
+    /** Whether these words are only settings, of which the last is the one that must precede a transaction's first read. */
+    static boolean endsInSnapshot(Words words) {
+        List<Token> tokens = words.tokens();
+        return tokens.size() <= MOST_SETTING_WORDS
+                && words.at(tokens.size() - 1).equals("SNAPSHOT")
+                && words.at(tokens.size() - 2).equals("LEVEL")
+                && tokens.stream()
+                        .allMatch(token -> token.kind() == Kind.WORD || token.isSymbol(";") || token.isSymbol(","))
+                && Batch.statements(new Span(tokens)).stream()
+                        .allMatch(statement -> statement.at(0).is("SET"));
     }
 
     /** The leading words of a lone statement, or {@link Step#BATCH}. This never decides where text is cut. */

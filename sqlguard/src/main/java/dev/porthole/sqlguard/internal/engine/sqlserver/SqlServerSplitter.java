@@ -58,7 +58,7 @@ final class SqlServerSplitter {
                 // The comments around a module are part of the definition that the server stores.
                 add(start, end, words, words.command(), Effect.UNDOABLE, times);
             } else {
-                String command = bound ? Step.BATCH : Batches.command(words);
+                String command = Batches.endsInSnapshot(words) ? "SET" : bound ? Step.BATCH : Batches.command(words);
                 add(
                         words.tokens().get(0).start(),
                         words.last().end(),
@@ -92,6 +92,10 @@ final class SqlServerSplitter {
                 script.collect(words, token);
             }
             if (toSemicolon && token.isSymbol(";") && token.depth() == 0 && !words.isEmpty()) {
+                break;
+            }
+            if (Batches.endsInSnapshot(words)) {
+                // Porthole's own SQL ahead of the batch would start the transaction at another level.
                 break;
             }
         }
