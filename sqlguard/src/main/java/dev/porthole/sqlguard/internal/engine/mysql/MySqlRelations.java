@@ -120,7 +120,7 @@ final class MySqlRelations implements RelationLookup {
                 row -> new Found(
                         row.getInt(1),
                         new ObjectName(row.getString(2), row.getString(2), row.getString(3)),
-                        List.of(requireNonNullElse(row.getString(4), ""), row.getString(5)),
+                        List.of(requireNonNullElse(row.getString(4), ""), requireNonNullElse(row.getString(5), "")),
                         row.getString(6)));
         // Stamps are taken before what they vouch for, so that a change in between fails the recheck.
         Map<Integer, String> createStatements = new HashMap<>();

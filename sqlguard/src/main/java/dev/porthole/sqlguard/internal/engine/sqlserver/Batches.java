@@ -34,8 +34,15 @@ final class Batches {
             Token token = tokens.get(index);
 
             boolean binds = switch (token.keyword()) {
-                case "DECLARE", "WHILE", "GOTO", "RETURN", "THROW", "SCOPE_IDENTITY", "PROC", "PROCEDURE" ->
-                    !words.at(index - 1).equals("DROP");
+                case "DECLARE",
+                        "WHILE",
+                        "GOTO",
+                        "RETURN",
+                        "THROW",
+                        "SCOPE_IDENTITY",
+                        "ROWCOUNT_BIG",
+                        "PROC",
+                        "PROCEDURE" -> !words.at(index - 1).equals("DROP");
                 case "BEGIN" -> !TRANSACTION.contains(words.at(index + 1));
                 case "IF" ->
                     !words.at(index - 2).equals("DROP") || !words.at(index + 1).equals("EXISTS");
@@ -58,6 +65,29 @@ final class Batches {
                         .allMatch(token -> token.kind() == Kind.WORD || token.isSymbol(";") || token.isSymbol(","))
                 && Batch.statements(new Span(tokens)).stream()
                         .allMatch(statement -> statement.at(0).is("SET"));
+    }
+
+    /** Whether a batch acts on the row count of the one before it. What a PRINT makes of it is never shown. */
+    static boolean opensWithRowCount(Words words) {
+        if (words.tokens().stream().noneMatch(Batches::isRowCount)) {
+            return false;
+        }
+        try {
+            for (Span statement : Batch.statements(new Span(words.tokens()))) {
+                boolean reads = statement.tokens().stream().anyMatch(Batches::isRowCount);
+                if (reads || !statement.at(0).is("DECLARE")) {
+                    return reads && !statement.at(0).is("PRINT");
+                }
+            }
+            return false;
+        } catch (Untraceable unclear) {
+            return false;
+        }
+    }
+
+    private static boolean isRowCount(Token token) {
+        return token.is("ROWCOUNT_BIG")
+                || (token.kind() == Kind.VARIABLE && token.value().equalsIgnoreCase("@@ROWCOUNT"));
     }
 
     /** The leading words of a lone statement, or {@link Step#BATCH}. This never decides where text is cut. */

@@ -18,11 +18,15 @@ final class SqlServerErrors implements Errors {
 
     static final int BABELFISH_ERROR = 33_557_097;
 
-    /** Where the numbers of {@code THROW} and {@code RAISERROR} begin. */
-    static final int FIRST_USER_ERROR = 50_000;
+    private static final int FIRST_USER_ERROR = 50_000;
 
     /** Too many rows from a subquery, and division by zero. */
     private static final Set<Integer> NEVER_QUOTING = Set.of(512, 8134);
+
+    /** Whether the error comes from {@code THROW} or {@code RAISERROR}. */
+    static boolean isUsersOwn(SQLException error) {
+        return error.getErrorCode() >= FIRST_USER_ERROR && error.getErrorCode() != BABELFISH_ERROR;
+    }
 
     @Override
     public Problem read(SQLException error) {

@@ -87,9 +87,7 @@ final class SqlServerScriptRelations implements ScriptLookup {
 
     @Override
     public boolean isRaised(SQLException error) {
-        int number = error.getErrorCode();
-        return (number >= SqlServerErrors.FIRST_USER_ERROR && number != SqlServerErrors.BABELFISH_ERROR)
-                || FROM_CLR.contains(number);
+        return SqlServerErrors.isUsersOwn(error) || FROM_CLR.contains(error.getErrorCode());
     }
 
     @Override

@@ -124,6 +124,12 @@ final class SqlServerSplitter {
                     "Use TOP. In a string, write '{' + 'limit'.");
         }
         boolean module = Batches.isModule(words);
+        if (!module && !steps.isEmpty() && Batches.opensWithRowCount(words)) {
+            throw PortholeException.invalid(
+                    "The batch at line " + line
+                            + " opens with @@ROWCOUNT, which Porthole's own check between batches resets. Nothing was run.",
+                    "Remove the GO before it.");
+        }
         boolean rows = !module && (words.mayReturnRows() || words.has("SELECT", "OUTPUT", "EXEC", "EXECUTE"));
         CharSequence sql =
                 !module && words.has("NOCOUNT") ? NoCount.keptOff(text, words) : CharBuffer.wrap(text, start, end);

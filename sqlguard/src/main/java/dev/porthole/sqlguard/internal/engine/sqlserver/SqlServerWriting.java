@@ -27,7 +27,7 @@ final class SqlServerWriting implements Writing {
     @Override
     public boolean keepsPartOf(Session session, Step step, SQLException error) {
         return step.mayCallProcedure()
-                || error.getErrorCode() >= SqlServerErrors.FIRST_USER_ERROR
+                || SqlServerErrors.isUsersOwn(error)
                 || (step.command().startsWith("DROP")
                         && Words.of(new SqlServerDialect(), step.sql()).hasList());
     }

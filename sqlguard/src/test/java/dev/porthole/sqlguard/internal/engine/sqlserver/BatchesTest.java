@@ -1,6 +1,7 @@
 package dev.porthole.sqlguard.internal.engine.sqlserver;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.porthole.sqlguard.internal.script.Effect;
 import dev.porthole.sqlguard.internal.script.Step;
@@ -84,6 +85,15 @@ class BatchesTest {
         assertThat(new SqlServerSplitter("DROP VIEW v; CREATE VIEW v AS SELECT 1 AS a; SELECT a FROM v").split())
                 .extracting(Step::sql)
                 .containsExactly("DROP VIEW v;", "CREATE VIEW v AS SELECT 1 AS a;", "SELECT a FROM v");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"IF @@rowcount <> 1 ROLLBACK", "DECLARE @n int SET @n = ROWCOUNT_BIG()"})
+    void theRowCountOfAnotherBatchIsRefusedRatherThanWrong(String check) {
+        assertThatThrownBy(() -> new SqlServerSplitter("DELETE t\nGO\n" + check).split())
+                .hasMessageStartingWith("The batch at line 3 opens with @@ROWCOUNT");
+        assertThat(new SqlServerSplitter("DELETE t\nGO\nDELETE u; " + check + "\nGO\nPRINT @@ROWCOUNT").split())
+                .hasSize(3);
     }
 
     @Test
