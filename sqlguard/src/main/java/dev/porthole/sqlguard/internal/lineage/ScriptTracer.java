@@ -15,7 +15,6 @@ import dev.porthole.sqlguard.internal.lineage.syntax.Untraceable;
 import java.sql.SQLException;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
@@ -35,7 +34,7 @@ public final class ScriptTracer {
     private static final Leave UNEXPECTED = Leave.maskedWhole(List.of(), List.of(), true);
 
     private static final Set<String> QUERIES = Set.of("SELECT", "WITH", "TABLE", "VALUES");
-    private static final Set<String> CHANGES_OF_ROWS = Set.of("INSERT", "REPLACE", "UPDATE", "DELETE", "MERGE", "COPY");
+    static final Set<String> CHANGES_OF_ROWS = Set.of("INSERT", "REPLACE", "UPDATE", "DELETE", "MERGE", "COPY");
     private static final Set<String> MODULES = Set.of("VIEW", "FUNCTION", "PROCEDURE", "PROC", "TRIGGER", "EVENT");
 
     /** Statements that touch no stored row, unless they hold one of {@link #ROW_WORDS}. */
@@ -59,9 +58,7 @@ public final class ScriptTracer {
     private final Engine engine;
     private final ScriptLookup lookup;
     private final Definitions definitions;
-
-    /** MySQL's user variables that may hold a masked value, in lower case. */
-    private final Set<String> carriers = new HashSet<>();
+    private final UserVariables variables = new UserVariables();
 
     /** These two hold for as long as the script defines nothing, which keeps a long load from asking at each line. */
     private Memory<List<String>, Risk> verdictsByShape = new Memory<>(MOST_REMEMBERED_SHAPES);
@@ -126,7 +123,7 @@ public final class ScriptTracer {
         Supplier<Reach> reach =
                 () -> new Reach(step, sources, lookup, engine == Engine.SQLSERVER ? this::triggers : List::of);
         ScriptRows tracer = new ScriptRows(sources, reach);
-        if (engine == Engine.MYSQL && usesCarrier(step, tracer, reach)) {
+        if (engine == Engine.MYSQL && variables.follow(step, tracer, reach)) {
             return terms(ScriptRows.maskedWhole("it uses a variable that may hold one"), step, () -> ANY_MESSAGE);
         }
         Clearance rows = mayReturnRows ? tracer.of(step) : UNEXPECTED;
@@ -206,31 +203,6 @@ public final class ScriptTracer {
                 && (step.at(0).is("COMMIT")
                         || step.at(0).is("END")
                         || step.at(1).is("CONSTRAINTS"));
-    }
-
-    /** Notes the variables that a statement may fill with a masked value, and says whether it uses one that was. */
-    private boolean usesCarrier(Span step, ScriptRows tracer, Supplier<Reach> reach) {
-        Stream<Token> tokens = step.tokens().stream();
-        if (step.has(Set.of("CALL"))) {
-            try {
-                tokens = reach.get().tokens(Token.Kind.VARIABLE);
-            } catch (Untraceable tooMuch) {
-                return true;
-            }
-        }
-        List<String> variables = tokens.filter(token ->
-                        token.kind() == Token.Kind.VARIABLE && !token.value().startsWith("@@"))
-                .map(token -> token.value().replaceAll("['\"`]", "").toLowerCase(Locale.ROOT))
-                .toList();
-        boolean uses = variables.stream().anyMatch(carriers::contains);
-        boolean assigns = Set.of("SET", "CALL").contains(step.keyword(0))
-                || step.hasSymbol(":=")
-                || (step.has(Set.of("INTO")) && !CHANGES_OF_ROWS.contains(step.keyword(0)));
-        boolean reads = step.has(Set.of("SELECT", "CALL", "UPDATE")) || step.hasSymbol("(");
-        if (assigns && !variables.isEmpty() && (uses || (reads && tracer.mayCopySensitive(step)))) {
-            carriers.addAll(variables);
-        }
-        return uses;
     }
 
     /** What runs: in PostgreSQL's {@code DO}, the text of its string. Empty if that cannot be read. */
