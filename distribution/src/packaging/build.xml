@@ -8,7 +8,10 @@
   <target name="picocli" description="picocli's own source, unchanged, as today's bytecode">
     <property name="picocli" location="${project.build.directory}/picocli-${picocli.version}"/>
     <unzip src="${info.picocli:picocli:jar:sources}" dest="${picocli}" overwrite="false"/>
-    <javac srcdir="${picocli}" release="${maven.compiler.release}" encoding="UTF-8" debug="true" nowarn="true" includeantruntime="false"/>
+    <javac srcdir="${picocli}" release="${maven.compiler.release}" encoding="UTF-8" debug="true" nowarn="true" includeantruntime="false">
+      <!-- As for Porthole's own code: see the parent pom. -->
+      <compilerarg value="-XDstringConcat=inline"/>
+    </javac>
     <jar destfile="${project.build.directory}/picocli.jar" basedir="${picocli}" includes="**/*.class"/>
   </target>
 
