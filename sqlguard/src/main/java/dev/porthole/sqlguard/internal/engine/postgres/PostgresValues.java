@@ -49,7 +49,7 @@ final class PostgresValues implements Values {
         };
     }
 
-    /** For any type but bytea. */
+    /** For bytea, the text must be in the hex format. */
     static Parser parser(int type) {
         return switch (type) {
             case Oid.BOOL -> (text, start, end) -> text[start] == 't';
@@ -60,6 +60,7 @@ final class PostgresValues implements Values {
             case Oid.FLOAT8 -> through(Double::valueOf);
             case Oid.TIME, Oid.TIMETZ -> through(IsoText::time);
             case Oid.TIMESTAMP, Oid.TIMESTAMPTZ -> PostgresValues::timestamp;
+            case Oid.BYTEA -> through(text -> "0" + text.substring(1));
             default -> PostgresValues::string;
         };
     }
