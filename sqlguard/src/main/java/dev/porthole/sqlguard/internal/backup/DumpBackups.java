@@ -13,6 +13,7 @@ import dev.porthole.sqlguard.internal.jdbc.Sessions;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.LinkOption;
@@ -84,7 +85,7 @@ public final class DumpBackups implements Backups {
                 .orElseThrow(() -> PortholeException.notAllowed(
                         outputPath + " is outside the environment's backupDir.", "Name a path inside " + folder + "."));
         try {
-            // Unlike a test for existence, this also fails on a name that is too long, or that leads through a file.
+            // Unlike a test for existence, this also fails on a name that is too long.
             Files.readAttributes(target, BasicFileAttributes.class, LinkOption.NOFOLLOW_LINKS);
         } catch (NoSuchFileException free) {
             return target;
@@ -93,7 +94,10 @@ public final class DumpBackups implements Backups {
     }
 
     /** A backup grows on the disk that it ends up on, since a move from another one would show it half copied. */
-    private static Path nearestFolder(Path target) {
+    private static Path nearestFolder(Path target) throws IOException {
+        if (Files.isRegularFile(target)) {
+            throw new FileSystemException(target.toString(), null, "Not a directory");
+        }
         return Files.isDirectory(target) ? target : nearestFolder(requireNonNull(target.getParent()));
     }
 
