@@ -5,12 +5,10 @@ import dev.porthole.sqlguard.internal.jdbc.Session;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
-import java.util.HexFormat;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.postgresql.PGConnection;
 import org.postgresql.copy.CopyOut;
-import org.postgresql.core.Oid;
 import org.postgresql.jdbc.PgResultSet;
 
 /**
@@ -39,8 +37,7 @@ final class CopiedRows implements RowSource {
             parsers = new PostgresValues.Parser[columns.getMetaData().getColumnCount()];
             for (int i = 0; i < parsers.length; i++) {
                 names.add(columns.getMetaData().getColumnLabel(i + 1));
-                int type = columns.getColumnOID(i + 1);
-                parsers[i] = type == Oid.BYTEA ? CopiedRows::binary : PostgresValues.parser(type);
+                parsers[i] = PostgresValues.parser(columns.getColumnOID(i + 1));
             }
         }
         session.run("SET LOCAL statement_timeout = 0");
@@ -75,23 +72,6 @@ final class CopiedRows implements RowSource {
             row[i] = isNull ? null : parsers[i].parse(line, start, escaped ? unescape(line, start, end) : end);
         }
         return row;
-    }
-
-    /** In either {@code bytea_output}. Setting that would also change the text of a query's own casts and arrays. */
-    private static Object binary(byte[] text, int start, int end) {
-        if (end - start >= 2 && text[start] == '\\' && text[start + 1] == 'x') {
-            return PostgresValues.parser(Oid.BYTEA).parse(text, start, end);
-        }
-        StringBuilder hex = new StringBuilder("0x");
-        for (int i = start; i < end; i++) {
-            int value = text[i];
-            if (value == '\\' && text[++i] != '\\') {
-                value = (text[i] - '0') << 6 | (text[i + 1] - '0') << 3 | (text[i + 2] - '0');
-                i += 2;
-            }
-            HexFormat.of().toHexDigits(hex, (byte) value);
-        }
-        return hex.toString();
     }
 
     /** Undoes the escapes of a field in place, and returns its new end. {@code COPY TO} writes no octal or hex ones. */

@@ -9,6 +9,7 @@ import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.util.HexFormat;
 import java.util.function.Function;
 import org.postgresql.PGResultSetMetaData;
 import org.postgresql.core.Field;
@@ -49,7 +50,6 @@ final class PostgresValues implements Values {
         };
     }
 
-    /** For bytea, the text must be in the hex format. */
     static Parser parser(int type) {
         return switch (type) {
             case Oid.BOOL -> (text, start, end) -> text[start] == 't';
@@ -60,7 +60,7 @@ final class PostgresValues implements Values {
             case Oid.FLOAT8 -> through(Double::valueOf);
             case Oid.TIME, Oid.TIMETZ -> through(IsoText::time);
             case Oid.TIMESTAMP, Oid.TIMESTAMPTZ -> PostgresValues::timestamp;
-            case Oid.BYTEA -> through(text -> "0" + text.substring(1));
+            case Oid.BYTEA -> PostgresValues::binary;
             default -> PostgresValues::string;
         };
     }
@@ -105,6 +105,23 @@ final class PostgresValues implements Values {
         }
         text[start + DATE_LENGTH] = 'T';
         return string(text, start, end);
+    }
+
+    /** In either {@code bytea_output}. Setting that would also change the text of a query's own casts and arrays. */
+    private static Object binary(byte[] text, int start, int end) {
+        if (end - start >= 2 && text[start] == '\\' && text[start + 1] == 'x') {
+            return "0" + string(text, start + 1, end);
+        }
+        StringBuilder hex = new StringBuilder("0x");
+        for (int i = start; i < end; i++) {
+            int value = text[i];
+            if (value == '\\' && text[++i] != '\\') {
+                value = (text[i] - '0') << 6 | (text[i + 1] - '0') << 3 | (text[i + 2] - '0');
+                i += 2;
+            }
+            HexFormat.of().toHexDigits(hex, (byte) value);
+        }
+        return hex.toString();
     }
 
     /** Money comes in the server's locale. Three digits after the last mark could be a fraction or a thousand. */
