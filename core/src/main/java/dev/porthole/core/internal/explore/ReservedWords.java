@@ -2,7 +2,9 @@ package dev.porthole.core.internal.explore;
 
 import dev.porthole.core.Engine;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -30,6 +32,8 @@ final class ReservedWords {
     /** Escapes and bare carriage returns, which engines and their settings read in different ways. */
     private static final Pattern DOUBTFUL = Pattern.compile("\\\\|\\r(?!\\n)|]]");
 
+    private static final Map<Engine, Pattern> TOKENS = new ConcurrentHashMap<>();
+
     private ReservedWords() {}
 
     /** The text with spaces for the reserved words that are surely syntax. In any doubt it is left whole. */
@@ -43,7 +47,7 @@ final class ReservedWords {
         String beforePrevious = "";
         String previous = "";
         int previousStart = 0;
-        Matcher tokens = tokens(engine).matcher(sql);
+        Matcher tokens = TOKENS.computeIfAbsent(engine, ReservedWords::tokens).matcher(sql);
         while (tokens.find()) {
             String token = tokens.group();
             boolean comment = tokens.group("comment") != null;

@@ -50,6 +50,7 @@ final class MySqlIndexUse {
 
     private final Session session;
     private final boolean foldsTableNames;
+    private @Nullable Map<Part, Long> fetched;
 
     /** With {@code lower_case_table_names}, the counts are under lower-case names, however a table is spelt. */
     MySqlIndexUse(Session session, boolean foldsTableNames) {
@@ -84,8 +85,11 @@ final class MySqlIndexUse {
     }
 
     private Map<Part, Long> fetches() throws SQLException {
-        return session.list(FETCHES, row -> Map.entry(part(row), row.getLong(4))).stream()
-                .collect(toMap(Map.Entry::getKey, Map.Entry::getValue, Long::sum));
+        if (fetched == null) {
+            fetched = session.list(FETCHES, row -> Map.entry(part(row), row.getLong(4))).stream()
+                    .collect(toMap(Map.Entry::getKey, Map.Entry::getValue, Long::sum));
+        }
+        return fetched;
     }
 
     private Part part(ResultSet row) throws SQLException {
