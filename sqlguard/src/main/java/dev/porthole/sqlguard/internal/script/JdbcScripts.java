@@ -37,7 +37,7 @@ public final class JdbcScripts implements Scripts {
             Optional<String> notAtomic = mode == Mode.EACH_STATEMENT
                     ? Optional.of("transaction is false")
                     : spoiler(steps).map(JdbcScripts::describe);
-            StepRunner runner = new StepRunner(session, writing, gate, listener);
+            StepRunner runner = new StepRunner(session, gate, listener);
             Ledger ledger = new ScriptRun(session, runner, steps, mode, notAtomic.isEmpty()).run();
             return new Outcome(mode != Mode.DRY_RUN && !ledger.isAllUndone(), notAtomic, ledger.whatWasUndone());
         });

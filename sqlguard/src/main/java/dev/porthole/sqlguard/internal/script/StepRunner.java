@@ -38,9 +38,9 @@ final class StepRunner {
     private int results;
     private @Nullable SQLException lastError;
 
-    StepRunner(Session session, Writing writing, Gate gate, Scripts.Listener listener) {
+    StepRunner(Session session, Gate gate, Scripts.Listener listener) {
         this.session = session;
-        this.writing = writing;
+        this.writing = session.engine().writing();
         this.tracer = gate.tracerFor(session);
         this.listener = listener;
     }

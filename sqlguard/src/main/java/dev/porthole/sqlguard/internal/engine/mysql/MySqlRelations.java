@@ -78,7 +78,7 @@ final class MySqlRelations implements RelationLookup {
             """;
 
     /** It overrides a script's {@code sql_select_limit}. */
-    private static final String NO_LIMIT = " LIMIT 1000000";
+    static final String NO_LIMIT = " LIMIT 1000000";
 
     private final boolean inScript;
 

@@ -16,10 +16,9 @@ import java.util.Set;
 
 /** A script can change its database and its quotes, and make temporary tables, which {@code information_schema} omits. */
 final class MySqlScriptRelations implements ScriptLookup {
-    /** The {@code LIMIT} overrides a script's {@code sql_select_limit}. */
     private static final String TRIGGERS = """
             SELECT event_object_table, action_statement FROM information_schema.triggers
-            WHERE trigger_schema = DATABASE() LIMIT 1000000
+            WHERE trigger_schema = DATABASE()
             """;
 
     /** NULLs, defaults, ranges and lengths; foreign keys and checks; and definitions that do not fit together. */
@@ -67,7 +66,7 @@ final class MySqlScriptRelations implements ScriptLookup {
 
     @Override
     public List<Trigger> triggers(Session session) throws SQLException {
-        return session.list(TRIGGERS, row -> new Trigger(row.getString(1), row.getString(2)));
+        return session.list(TRIGGERS + MySqlRelations.NO_LIMIT, row -> new Trigger(row.getString(1), row.getString(2)));
     }
 
     @Override
