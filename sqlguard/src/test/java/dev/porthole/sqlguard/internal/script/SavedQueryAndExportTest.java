@@ -12,7 +12,7 @@ import dev.porthole.core.env.Grants;
 import dev.porthole.core.env.Policy;
 import dev.porthole.core.env.SavedQuery;
 import dev.porthole.core.env.SavedQuery.Parameter;
-import dev.porthole.sqlguard.testing.TestDatabase;
+import dev.porthole.sqlguard.testing.OnEveryServer;
 import dev.porthole.sqlguard.testing.TestDatabase.Login;
 import dev.porthole.sqlguard.testing.TestServer;
 import java.util.HashMap;
@@ -20,17 +20,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.TestInstance;
-import org.junit.jupiter.params.AfterParameterizedClassInvocation;
-import org.junit.jupiter.params.BeforeParameterizedClassInvocation;
-import org.junit.jupiter.params.ParameterizedClass;
-import org.junit.jupiter.params.provider.EnumSource;
 
 /** The two other ways to read, on every engine and as a login that can only {@code SELECT}. */
-@ParameterizedClass
-@EnumSource(TestServer.class)
-@TestInstance(TestInstance.Lifecycle.PER_CLASS)
-class SavedQueryAndExportTest {
+class SavedQueryAndExportTest extends OnEveryServer {
     private static final String NOTE = "x' OR 1=1 -- \\";
 
     private static final SavedQuery FIND = new SavedQuery(
@@ -49,15 +41,10 @@ class SavedQueryAndExportTest {
     private static final Map<String, Object> ARGUMENTS = Map.of(
             "id", "1", "total", 9.5, "paid", true, "day", "2024-03-10", "before", "2024-03-10T02:31:00", "note", NOTE);
 
-    @org.junit.jupiter.params.Parameter
-    TestServer server;
-
-    private TestDatabase database;
     private Porthole porthole;
 
-    @BeforeParameterizedClassInvocation
-    void createDatabase(TestServer on) {
-        database = on.newDatabase();
+    @Override
+    protected void createFixture(TestServer on) {
         boolean sqlServer = on == TestServer.SQLSERVER;
         String row = "(%d, 'ada@example.com', 9.75, " + (sqlServer ? "1" : "true")
                 + ", '2024-03-10', '2024-03-10 02:30:00', '%s')";
@@ -73,14 +60,6 @@ class SavedQueryAndExportTest {
         porthole = database.porthole(
                 Login.READER,
                 database.environment("db", Login.READER, Policy.DEFAULT, new Grants(false, null, null, queries)));
-    }
-
-    @AfterParameterizedClassInvocation
-    void dropDatabase() {
-        if (database != null) {
-            database.close();
-            database = null;
-        }
     }
 
     @Test

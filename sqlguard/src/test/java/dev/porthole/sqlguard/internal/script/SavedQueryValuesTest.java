@@ -13,32 +13,18 @@ import dev.porthole.core.Porthole;
 import dev.porthole.core.env.Grants;
 import dev.porthole.core.env.Policy;
 import dev.porthole.core.env.SavedQuery;
-import dev.porthole.sqlguard.testing.TestDatabase;
+import dev.porthole.sqlguard.testing.OnEveryServer;
 import dev.porthole.sqlguard.testing.TestDatabase.Login;
 import dev.porthole.sqlguard.testing.TestServer;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.TestInstance;
-import org.junit.jupiter.params.AfterParameterizedClassInvocation;
-import org.junit.jupiter.params.BeforeParameterizedClassInvocation;
-import org.junit.jupiter.params.Parameter;
-import org.junit.jupiter.params.ParameterizedClass;
-import org.junit.jupiter.params.provider.EnumSource;
 
 /** A parameter finds the rows that the same value would find if it were written into the SQL. */
-@ParameterizedClass
-@EnumSource(TestServer.class)
-@TestInstance(TestInstance.Lifecycle.PER_CLASS)
-class SavedQueryValuesTest {
-    @Parameter
-    TestServer server;
+class SavedQueryValuesTest extends OnEveryServer {
 
-    private TestDatabase database;
-
-    @BeforeParameterizedClassInvocation
-    void createDatabase(TestServer on) {
-        database = on.newDatabase();
+    @Override
+    protected void createFixture(TestServer on) {
         boolean sqlServer = on == TestServer.SQLSERVER;
         database.run(
                 "CREATE TABLE visits (id int, label %s, email varchar(40), big bigint, seen %s)"
@@ -46,14 +32,6 @@ class SavedQueryValuesTest {
                 "INSERT INTO visits VALUES (1, %s'a漢😀', 'ada@example.com', 9007199254740993, '2024-03-10 02:30:00')"
                         .formatted(sqlServer ? "N" : ""),
                 "INSERT INTO visits VALUES (2, 'a?', 'bob@example.com', 9007199254740992, '2024-03-10 04:30:00')");
-    }
-
-    @AfterParameterizedClassInvocation
-    void dropDatabase() {
-        if (database != null) {
-            database.close();
-            database = null;
-        }
     }
 
     @Test
