@@ -4,6 +4,7 @@ import dev.porthole.core.internal.mask.Vocabulary.Term;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
@@ -13,13 +14,45 @@ import org.jspecify.annotations.Nullable;
  * Tells from its name and type what a column holds. An English name ends in what it is, so {@code billing_email} is an
  * email, {@code email_status} is a status, and {@code email_reset_token} is a token.
  */
-final class ColumnNames {
+public final class ColumnNames {
+    private static final int LONGEST_KEY = 128;
     private static final int MOST_REMEMBERED = 20_000;
     private static final Map<List<String>, Optional<Kind>> REMEMBERED = new ConcurrentHashMap<>();
 
     private ColumnNames() {}
 
-    static @Nullable Kind kindOf(String table, String column, String type) {
+    /**
+     * What a key of JSON, XML, YAML or {@code key=value} text holds.
+     *
+     * @param keys outermost first, without array indexes
+     */
+    public static @Nullable Kind kindOfPath(List<String> keys) {
+        Kind kind = null;
+        String parent = "";
+        for (String whole : keys) {
+            String key = whole.substring(Math.max(0, whole.length() - LONGEST_KEY));
+            Kind own = kindOf(parent, key, "");
+            if (own != null || kind == null || Vocabulary.FACTS.contains(key.toLowerCase(Locale.ROOT))) {
+                kind = own;
+            }
+            parent = key;
+        }
+        return kind;
+    }
+
+    /** Whether a column holds a PIN, a CVV or a one-time code, which has so few values that it could be guessed. */
+    public static boolean isShortCode(String column) {
+        return !Collections.disjoint(Words.of(column), List.of("pin", "passcode", "otp", "cvv", "cvc"));
+    }
+
+    /** What a column that is not masked by default might hold, for an owner to review. */
+    public static @Nullable Kind doubtOf(String table, String column, String type) {
+        Kind kind = kindOf(table, column, type);
+        return kind == null || kind.isMaskedByDefault() ? null : kind;
+    }
+
+    /** What a column holds, whether or not that kind is masked by default. */
+    public static @Nullable Kind kindOf(String table, String column, String type) {
         List<String> key = List.of(table, column, type);
         Optional<Kind> kind = REMEMBERED.get(key);
         if (kind == null) {
@@ -41,7 +74,7 @@ final class ColumnNames {
         if (kind == Kind.BANK && column.get(0).equals("account") && isLedger(table)) {
             return null;
         }
-        if (kind == null && Vocabulary.VAGUE.containsAll(column)) {
+        if ((kind == null || kind == Kind.ADDRESS) && Vocabulary.VAGUE.containsAll(column)) {
             kind = inTable(table, column, storable);
         }
         if (kind == null && storable == Storable.ANYTHING) {
@@ -73,7 +106,8 @@ final class ColumnNames {
         if (column.equals(List.of("key")) && named(table, storable, true) == Kind.SECRET) {
             return Kind.SECRET;
         }
-        return named(words, storable, true);
+        Kind withTable = named(words.subList(0, table.size()), storable, true);
+        return column.equals(List.of("address")) && withTable == Kind.EMAIL ? withTable : named(words, storable, true);
     }
 
     private static @Nullable Kind ofText(List<String> table, List<String> column, String type) {
@@ -115,6 +149,10 @@ final class ColumnNames {
     private static boolean stands(Term term, List<String> before, List<String> after) {
         boolean hasOtherSenses = !term.certain() || term.kind() == Kind.ADDRESS || term.kind() == Kind.BANK;
         if (hasOtherSenses && !before.isEmpty() && Vocabulary.OTHER_SENSES.contains(last(before))) {
+            return false;
+        }
+        if (term.kind() == Kind.ADDRESS
+                && (before.contains("token") || before.contains("email") || after.contains("city"))) {
             return false;
         }
         if (!term.certain()) {

@@ -39,7 +39,7 @@ final class ColumnPatterns {
     }
 
     boolean includes(Kind kind) {
-        return kinds.contains(kind);
+        return kinds.contains(kind) || (kind == Kind.CITY && kinds.contains(Kind.ADDRESS));
     }
 
     boolean matches(ObjectName table, String column) {

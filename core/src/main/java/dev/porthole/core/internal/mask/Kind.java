@@ -1,7 +1,7 @@
 package dev.porthole.core.internal.mask;
 
 /** A sort of sensitive data. */
-enum Kind {
+public enum Kind {
     EMAIL("email", "@emails"),
     PHONE("phone", "@phones"),
     SSN("ssn", "@ssns"),
@@ -11,7 +11,10 @@ enum Kind {
     PASSWORD("password", "@passwords"),
     SECRET("secret", "@secrets"),
     NAME("name", "@names"),
+    /** A street line or a postcode. */
     ADDRESS("address", "@addresses"),
+    /** Part of an address, so its stand-ins say so, but too coarse to mask by default. */
+    CITY("address", "@cities"),
     BIRTHDATE("birthdate", "@birthdates");
 
     private final String label;
@@ -23,16 +26,16 @@ enum Kind {
     }
 
     /** As stand-ins spell it. */
-    String label() {
+    public String label() {
         return label;
     }
 
     /** As {@code maskColumns} and {@code revealColumns} spell it. */
-    String setting() {
+    public String setting() {
         return setting;
     }
 
-    boolean isMaskedByDefault() {
-        return this != NAME && this != ADDRESS && this != BIRTHDATE;
+    public boolean isMaskedByDefault() {
+        return this != NAME && this != CITY && this != BIRTHDATE;
     }
 }

@@ -64,7 +64,7 @@ enum Storable {
                 kind == Kind.BIRTHDATE || isShortCode(word) || term.words().contains("code");
             case NUMBER ->
                 switch (kind) {
-                    case EMAIL, NAME -> false;
+                    case EMAIL, NAME, CITY -> false;
                     case PHONE, SSN, CARD, BANK, BIRTHDATE -> true;
                     // A numeric tax_id points at a tax rate, and sin and tin are a sine and a metal.
                     case NATIONAL_ID ->

@@ -47,13 +47,16 @@ final class Vocabulary {
                             access token, refresh token, api token, auth token, session token, client secret, \
                             connection string, recovery code, backup code, reset code, verification code, \
                             security stamp, seed phrase, app key, consumer key, client key"""),
-                    doubtful(Kind.SECRET, "token, secret, credential, jwt, otp, totp, otp code, totp seed, mfa code"),
+                    doubtful(
+                            Kind.SECRET,
+                            "token, secret, credential, authorization, cookie, jwt, otp, totp, otp code, totp seed, mfa code"),
                     certain(Kind.NAME, """
                             first name, last name, middle name, given name, family name, full name, maiden name, \
                             legal name, birth name, preferred name, surname, forename, nickname, fname, lname, \
                             name first, name last, name on card, cardholder"""),
                     certain(Kind.ADDRESS, "address, street, postal code, post code, zip code, house number"),
-                    doubtful(Kind.ADDRESS, "zip, city, town, suburb"),
+                    doubtful(Kind.ADDRESS, "zip"),
+                    doubtful(Kind.CITY, "city, town, suburb"),
                     certain(Kind.BIRTHDATE, "birth date, date of birth, birthday, dob"),
                     doubtful(Kind.BIRTHDATE, "birth, born, birth year, birth month, birth day, born on, born at"))
             .flatMap(List::stream)
@@ -96,7 +99,7 @@ final class Vocabulary {
             payer payee beneficiary manager parent spouse""");
 
     /** A column with no other word in its name takes its meaning from its table: {@code api_keys.value}. */
-    static final Set<String> VAGUE = words("number address value key hash hashed digest encrypted code");
+    static final Set<String> VAGUE = words("line number address value key hash hashed digest encrypted code");
 
     /** Words that hold a term and have nothing to do with it. */
     static final Set<String> LOOKALIKES = words("""

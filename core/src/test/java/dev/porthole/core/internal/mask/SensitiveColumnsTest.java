@@ -60,8 +60,8 @@ class SensitiveColumnsTest {
     }
 
     @Test
-    void namesAddressesAndBirthDatesShowUntilTheOwnerAddsThem() {
-        assertThat(List.of("first_name", "street", "dob:date", "token_address"))
+    void namesCitiesAndBirthDatesShowUntilTheOwnerAddsThem() {
+        assertThat(List.of("first_name", "city", "dob:date", "token_address"))
                 .allMatch(column -> kindOf(Policy.DEFAULT, column).isEmpty());
     }
 
