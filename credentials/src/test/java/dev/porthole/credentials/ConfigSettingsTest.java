@@ -34,6 +34,7 @@ class ConfigSettingsTest extends HomeTestBase {
                   'user': 'me', 'auth': 'token', 'passwordCommand': ['az', 'x y'], 'tls': 'verify', 'caFile': 'ca.pem',
                   'ssh': 'me@jump:22', 'readIntent': true, 'multiSubnetFailover': true, 'databases': ['shop*'],
                   'maxRows': 9, 'timeoutSeconds': '8', 'timeZone': 'Asia/Tokyo', 'maxBytes': 7000, 'maxConnections': 6,
+                  'lookupsPerHour': 0,
                   'isolation': 'snapshot', 'allow': ['a*'], 'deny': 'ab, ac', 'mask': 'output', 'maskColumns': ['@names'],
                   'revealColumns': ['*.email'], 'plans': 'full', 'scriptDir': 'sql'},
                 'local': {'engine': 'SQLite', 'path': 'data/app.db', 'write': true, 'backupDir': '~/dumps', 'deny': []}""");
@@ -66,6 +67,7 @@ class ConfigSettingsTest extends HomeTestBase {
                         .timeZone(ZoneId.of("Asia/Tokyo"))
                         .maxBytes(7000)
                         .maxConnections(6)
+                        .lookupsPerHour(0)
                         .isolation(Policy.Isolation.SNAPSHOT)
                         .allow("a*")
                         .deny("ab", "ac")

@@ -31,7 +31,7 @@ final class Form {
             "scriptDir",
             "backupDir");
     private static final List<String> NUMBERS =
-            List.of("port", "maxRows", "timeoutSeconds", "maxBytes", "maxConnections");
+            List.of("port", "maxRows", "timeoutSeconds", "maxBytes", "maxConnections", "lookupsPerHour");
     private static final List<String> SWITCHES = List.of("readIntent", "multiSubnetFailover", "write");
     private static final List<String> LISTS = List.of("allow", "deny", "databases", "maskColumns", "revealColumns");
     private static final List<String> KEYS =

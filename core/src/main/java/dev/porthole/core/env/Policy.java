@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param databases globs of the databases in reach; empty for the default
  * @param allow globs of tables and views, {@code [[db.]schema.]name}; empty for everything
+ * @param lookupsPerHour how many distinct values one caller may compare masked columns with; 0 allows none
  * @param plans null for the default, which {@link #redactsPlans()} works out
  * @param narrowedTo no config key: globs from a variable, which an object must match too, and which list nothing themselves
  */
@@ -28,6 +29,7 @@ public record Policy(
         Mask mask,
         List<String> maskColumns,
         List<String> revealColumns,
+        int lookupsPerHour,
         @Nullable Plans plans,
         List<String> narrowedTo) {
     public static final Policy DEFAULT = builder().build();
@@ -59,6 +61,7 @@ public record Policy(
         requireRange("timeoutSeconds", timeoutSeconds, 1, 86_400);
         requireRange("maxBytes", maxBytes, 1_000, 120_000);
         requireRange("maxConnections", maxConnections, 1, 100);
+        requireRange("lookupsPerHour", lookupsPerHour, 0, 1_000_000);
         databases = List.copyOf(databases);
         allow = List.copyOf(allow);
         deny = List.copyOf(deny);
@@ -85,6 +88,7 @@ public record Policy(
                 mask,
                 maskColumns,
                 revealColumns,
+                lookupsPerHour,
                 plans,
                 globs);
     }
@@ -130,6 +134,7 @@ public record Policy(
         private Mask mask = Mask.PII;
         private List<String> maskColumns = List.of();
         private List<String> revealColumns = List.of();
+        private int lookupsPerHour = 1_000;
         private @Nullable Plans plans;
 
         private Builder() {}
@@ -194,6 +199,11 @@ public record Policy(
             return this;
         }
 
+        public Builder lookupsPerHour(int values) {
+            lookupsPerHour = values;
+            return this;
+        }
+
         public Builder plans(Plans detail) {
             plans = detail;
             return this;
@@ -213,6 +223,7 @@ public record Policy(
                     mask,
                     maskColumns,
                     revealColumns,
+                    lookupsPerHour,
                     plans,
                     List.of());
         }

@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param token the name of the bearer token, on the team server
  * @param sql without its literals and comments
+ * @param tables null if they could not be resolved
  * @param verdict {@code ok} or an error code
  */
 public record AuditEntry(
@@ -19,7 +20,7 @@ public record AuditEntry(
         @Nullable String login,
         String action,
         @Nullable String sql,
-        List<String> tables,
+        @Nullable List<String> tables,
         String verdict,
         @Nullable Long rows,
         Duration duration) {}

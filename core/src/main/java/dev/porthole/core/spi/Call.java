@@ -20,7 +20,7 @@ public final class Call {
     private final long started = System.nanoTime();
     private long allowance;
     private @Nullable String sql;
-    private List<String> tables = List.of();
+    private @Nullable List<String> tables = List.of();
     private @Nullable Long rows;
 
     /** With a null or blank {@code database}, the call is on the environment's own. */
@@ -75,11 +75,16 @@ public final class Call {
         allowance = lost.toNanos();
     }
 
+    /** Which tables a text reads is unknown until they are noted. */
     public void noteSql(@Nullable String text) {
         sql = text;
+        if (text != null) {
+            tables = null;
+        }
     }
 
-    public void noteTables(List<String> names) {
+    /** Null says that they could not be resolved. */
+    public void noteTables(@Nullable List<String> names) {
         tables = names;
     }
 
@@ -91,7 +96,8 @@ public final class Call {
         return sql;
     }
 
-    public List<String> tables() {
+    /** Null if unknown. */
+    public @Nullable List<String> tables() {
         return tables;
     }
 

@@ -36,7 +36,7 @@ final class AuditLine {
         appendName(line, "action", entry.action());
         append(line, "sql", entry.sql());
         List<String> tables = entry.tables();
-        append(line, "tables", tables.size() > MOST_TABLES ? tables.subList(0, MOST_TABLES) : tables);
+        append(line, "tables", tables == null ? "unknown" : tables.subList(0, Math.min(tables.size(), MOST_TABLES)));
         append(line, "verdict", entry.verdict());
         append(line, "rows", entry.rows());
         long micros = entry.duration().toNanos() / 1_000;

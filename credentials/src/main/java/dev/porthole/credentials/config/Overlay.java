@@ -136,6 +136,7 @@ public final class Overlay {
         Policy asked = Settings.toPolicy(overrides.settings());
         takeIf("maxRows", asked.maxRows() <= stored.maxRows());
         takeIf("timeoutSeconds", asked.timeoutSeconds() <= stored.timeoutSeconds());
+        takeIf("lookupsPerHour", asked.lookupsPerHour() <= stored.lookupsPerHour());
         takeIf("mask", asked.mask().compareTo(stored.mask()) <= 0);
         String source = overrides.sources().get("allow");
         if (source == null) {

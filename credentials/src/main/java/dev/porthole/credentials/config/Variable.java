@@ -13,6 +13,7 @@ enum Variable {
     TRUST_CERT,
     ALLOW,
     MASK,
+    LOOKUPS_PER_HOUR,
     MAX_ROWS,
     TIMEOUT;
 

@@ -134,6 +134,7 @@ public final class Variables {
             }
             case ALLOW -> overrides.put("allow", value, source);
             case MASK -> overrides.put("mask", value, source);
+            case LOOKUPS_PER_HOUR -> overrides.put("lookupsPerHour", value, source);
             case MAX_ROWS -> overrides.put("maxRows", value, source);
             case TIMEOUT -> overrides.put("timeoutSeconds", value, source);
         }

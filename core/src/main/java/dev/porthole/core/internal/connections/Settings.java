@@ -47,12 +47,13 @@ public final class Settings {
             "mask",
             "maskColumns",
             "revealColumns",
+            "lookupsPerHour",
             "plans");
 
     public static final List<String> GRANT_KEYS = List.of("write", "scriptDir", "backupDir", "queries");
 
     public static final List<String> NUMBER_KEYS =
-            List.of("port", "maxRows", "timeoutSeconds", "maxBytes", "maxConnections");
+            List.of("port", "maxRows", "timeoutSeconds", "maxBytes", "maxConnections", "lookupsPerHour");
 
     public static final List<String> PATTERN_KEYS =
             List.of("databases", "allow", "deny", "maskColumns", "revealColumns");
@@ -124,7 +125,8 @@ public final class Settings {
                 .deny(globs(fields, "deny"))
                 .mask(requireNonNullElse(fields.choice("mask", Policy.Mask.values()), defaults.mask()))
                 .maskColumns(globs(fields, "maskColumns"))
-                .revealColumns(globs(fields, "revealColumns"));
+                .revealColumns(globs(fields, "revealColumns"))
+                .lookupsPerHour(fields.integer("lookupsPerHour", defaults.lookupsPerHour()));
         Policy.Plans plans = fields.choice("plans", Policy.Plans.values());
         Policy policy = (plans == null ? builder : builder.plans(plans)).build();
         if (fields.has("maskColumns") || fields.has("revealColumns")) {

@@ -138,6 +138,7 @@ final class Status {
                 .put("mask", Choices.id(policy.mask()))
                 .putIfAny("maskColumns", policy.maskColumns())
                 .putIfAny("revealColumns", policy.revealColumns())
+                .put("lookupsPerHour", policy.lookupsPerHour())
                 .put("plans", policy.redactsPlans() ? "redacted" : "full")
                 .put("maxRows", policy.maxRows())
                 .put("maxBytes", policy.maxBytes())

@@ -1,5 +1,6 @@
 package dev.porthole.core.internal.explore;
 
+import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import dev.porthole.core.ErrorCode;
@@ -84,7 +85,7 @@ public final class Teaching {
 
     /** The tables that the runner noted; failing that, those whose names are in the text. */
     private static List<CatalogObject> tablesRead(VisibleCatalog catalog, String sql) {
-        List<TypedName> noted = catalog.call().tables().stream()
+        List<TypedName> noted = requireNonNullElse(catalog.call().tables(), List.<String>of()).stream()
                 .limit(MOST_TABLES)
                 .map(table -> TypedName.of(table, null))
                 .toList();

@@ -43,12 +43,39 @@ public record Relation(
      * @param hidden whether {@code *} leaves it out
      * @param formula what it is computed by, in which {@code *} is all the other columns; empty if it is stored
      * @param fields what it consists of at any depth, if its type is composite
+     * @param key whether it leads the table's primary key, so that ordering by it is cheap; true of one column at most
+     * @param readable whether the login may select it; true when unknown. The recheck does not cover this
+     * @param marking how the server itself marks it as sensitive; null if it does not
      */
-    public record Attribute(String name, String type, boolean hidden, String formula, List<Attribute> fields) {
+    public record Attribute(
+            String name,
+            String type,
+            boolean hidden,
+            String formula,
+            List<Attribute> fields,
+            boolean key,
+            boolean readable,
+            @Nullable Marking marking) {
         public Attribute(String name, String type, boolean hidden, String formula) {
-            this(name, type, hidden, formula, List.of());
+            this(name, type, hidden, formula, List.of(), false, true, null);
+        }
+
+        public Attribute asKey(boolean isKey) {
+            return new Attribute(name, type, hidden, formula, fields, isKey, readable, marking);
+        }
+
+        public Attribute asReadable(boolean isReadable) {
+            return new Attribute(name, type, hidden, formula, fields, key, isReadable, marking);
         }
     }
+
+    /**
+     * The server's own word that a column is sensitive.
+     *
+     * @param source a phrase that follows "masked because of", such as "its dynamic data mask"
+     * @param label text that may tell the kind, such as an information type or a masking function; or empty
+     */
+    public record Marking(String source, String label) {}
 
     /**
      * Entries for a select list, and the values that they have for as long as nothing about a relation changes.

@@ -69,8 +69,10 @@ final class MySqlRelations implements RelationLookup {
             (SELECT COALESCE(MAX(CONCAT(CRC32(view_definition), ':', LENGTH(view_definition))), '') \
             FROM information_schema.views WHERE %1$s)""";
     private static final String COLUMNS = """
-            SELECT %d, ordinal_position, column_name, column_type, extra, generation_expression, column_key
-            FROM information_schema.columns WHERE %s
+            SELECT %d, ordinal_position, column_name, column_type, extra, generation_expression, column_key, privileges,
+                   (SELECT MAX(column_name) FROM information_schema.statistics
+                    WHERE %2$s AND index_name = 'PRIMARY' AND seq_in_index = 1)
+            FROM information_schema.columns WHERE %2$s
             """;
     private static final String ROUTINES = """
             SELECT %d, routine_schema, routine_name, routine_definition
@@ -174,12 +176,15 @@ final class MySqlRelations implements RelationLookup {
 
     /** A key of one integer column can also be read as {@code _rowid}. */
     private static List<Attribute> attributes(ResultSet row) throws SQLException {
+        String privileges = requireNonNullElse(row.getString(8), "");
         Attribute column = new Attribute(
-                row.getString(3),
-                row.getString(4),
-                requireNonNullElse(row.getString(5), "").contains("INVISIBLE"),
-                // MySQL escapes the quotes in it, which would hide the names after the first string.
-                requireNonNullElse(row.getString(6), "").replace("\\'", "'"));
+                        row.getString(3),
+                        row.getString(4),
+                        requireNonNullElse(row.getString(5), "").contains("INVISIBLE"),
+                        // MySQL escapes the quotes in it, which would hide the names after the first string.
+                        requireNonNullElse(row.getString(6), "").replace("\\'", "'"))
+                .asKey(row.getString(3).equals(row.getString(9)))
+                .asReadable(privileges.isEmpty() || privileges.contains("select"));
         return "PRI".equals(row.getString(7))
                 ? List.of(column, new Attribute("_rowid", "", true, Jdbc.quote('`', column.name(), '`')))
                 : List.of(column);

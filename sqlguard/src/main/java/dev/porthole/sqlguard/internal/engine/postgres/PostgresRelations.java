@@ -65,7 +65,11 @@ final class PostgresRelations implements RelationLookup {
                                       coalesce((SELECT pg_get_expr(d.adbin, d.adrelid) FROM pg_attrdef d
                                                 WHERE a.attgenerated <> '' AND d.adrelid = a.attrelid
                                                   AND d.adnum = a.attnum), ''),
-                                      CASE WHEN t.oid >= 16384 AND t.typtype <> 'e' THEN t.oid::text END]::text[]
+                                      CASE WHEN t.oid >= 16384 AND t.typtype <> 'e' THEN t.oid::text END,
+                                      EXISTS (SELECT FROM pg_index k WHERE k.indrelid = c.oid AND k.indisprimary
+                                              AND k.indkey[0] = a.attnum)::text,
+                                      (has_schema_privilege(n.oid, 'USAGE')
+                                          AND has_column_privilege(c.oid, a.attnum, 'SELECT'))::text]::text[]
                          FROM pg_attribute a JOIN pg_type t ON t.oid = a.atttypid
                          WHERE a.attrelid = c.oid AND a.attnum > 0 AND NOT a.attisdropped
                          ORDER BY a.attnum) AS attributes,
@@ -118,7 +122,9 @@ final class PostgresRelations implements RelationLookup {
             String wireType,
             String type,
             String formula,
-            @Nullable String ownType) {}
+            @Nullable String ownType,
+            boolean key,
+            boolean readable) {}
 
     @Override
     public Map<QualifiedName, Relation> relations(Session session, List<QualifiedName> names) throws SQLException {
@@ -134,7 +140,14 @@ final class PostgresRelations implements RelationLookup {
         Array attributes = row.getArray("attributes");
         for (Object element : (Object[]) attributes.getArray()) {
             String[] parts = (String[]) element;
-            columns.add(new Described(parts[0], parts[1], parts[2], parts[3], parts[4]));
+            columns.add(new Described(
+                    parts[0],
+                    parts[1],
+                    parts[2],
+                    parts[3],
+                    parts[4],
+                    "true".equals(parts[5]),
+                    !"false".equals(parts[6])));
         }
         return new Found(
                 names.get(row.getInt(1) - 1),
@@ -160,7 +173,14 @@ final class PostgresRelations implements RelationLookup {
                                 FIELDS, row -> new Attribute(row.getString(1), row.getString(2), false, ""), type));
             }
             attributes.add(new Attribute(
-                    column.name(), column.type(), false, column.formula(), fieldsByType.getOrDefault(type, List.of())));
+                    column.name(),
+                    column.type(),
+                    false,
+                    column.formula(),
+                    fieldsByType.getOrDefault(type, List.of()),
+                    column.key(),
+                    column.readable(),
+                    null));
         }
         List<Relative> relatives = relatives(session, found);
         // A composite type can change with no trace in the table that uses it.

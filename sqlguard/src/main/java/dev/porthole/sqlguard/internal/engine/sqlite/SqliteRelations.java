@@ -48,7 +48,7 @@ final class SqliteRelations implements RelationLookup {
     }
 
     /** Of {@code hidden}, 1 is a virtual table's hidden column, and 2 and 3 are generated columns. */
-    private record Described(String name, String type, int hidden, boolean key) {}
+    private record Described(String name, String type, int hidden, int placeInKey) {}
 
     SqliteRelations() {
         this(List.of("main"));
@@ -112,7 +112,7 @@ final class SqliteRelations implements RelationLookup {
         try {
             return session.list(
                     COLUMNS,
-                    row -> new Described(row.getString(1), row.getString(2), row.getInt(3), row.getInt(4) > 0),
+                    row -> new Described(row.getString(1), row.getString(2), row.getInt(3), row.getInt(4)),
                     name,
                     schema);
         } catch (SQLException error) {
@@ -128,7 +128,7 @@ final class SqliteRelations implements RelationLookup {
                 named(name.last().exact()),
                 Relation.Kind.TABLE,
                 true,
-                attributes(columns, "", List.of()),
+                attributes(columns, "", List.of(), false),
                 null,
                 null,
                 List.of(),
@@ -143,7 +143,7 @@ final class SqliteRelations implements RelationLookup {
                 new ObjectName("main", entry.schema(), entry.name()),
                 entry.view() ? Relation.Kind.VIEW : indexed.isPresent() ? Relation.Kind.INDEX : Relation.Kind.TABLE,
                 entry.name().startsWith("sqlite_"),
-                attributes(columns, entry.sql(), tokens),
+                attributes(columns, entry.sql(), tokens, hasRowid(entry, tokens)),
                 entry.view() ? entry.sql() : null,
                 indexed.map(table -> QualifiedName.of(Engine.SQLITE, table)).orElse(null),
                 entry.isVirtual() ? externalContent(tokens) : List.of(),
@@ -153,18 +153,32 @@ final class SqliteRelations implements RelationLookup {
                         "(SELECT sql FROM sqlite_master WHERE rowid = " + entry.rowid() + ")", List.of(entry.sql())));
     }
 
-    private static List<Attribute> attributes(List<Described> columns, String sql, List<Token> tokens) {
+    private static boolean hasRowid(Entry entry, List<Token> tokens) {
+        return !entry.view()
+                && !entry.isVirtual()
+                && IntStream.range(1, tokens.size())
+                        .noneMatch(index -> tokens.get(index).is("ROWID")
+                                && tokens.get(index - 1).is("WITHOUT"));
+    }
+
+    /** A table with a rowid is stored in the order of that, whatever its primary key is. */
+    private static List<Attribute> attributes(
+            List<Described> columns, String sql, List<Token> tokens, boolean hasRowid) {
         List<Attribute> attributes = new ArrayList<>();
         for (Described column : columns) {
             String formula = column.hidden() == 1 ? "*" : column.hidden() > 1 ? formula(column, sql, tokens) : "";
-            attributes.add(new Attribute(column.name(), column.type(), column.hidden() == 1, formula));
+            attributes.add(new Attribute(column.name(), column.type(), column.hidden() == 1, formula)
+                    .asKey(!hasRowid && column.placeInKey() == 1));
         }
-        List<Described> keys = columns.stream().filter(Described::key).toList();
-        if (keys.size() == 1 && keys.get(0).type().equalsIgnoreCase("integer")) {
-            String key = Jdbc.quote('"', keys.get(0).name(), '"');
-            ROWID_NAMES.stream()
-                    .filter(name -> columns.stream().noneMatch(column -> name.equalsIgnoreCase(column.name())))
-                    .forEach(name -> attributes.add(new Attribute(name, "integer", true, key)));
+        List<Described> keys =
+                columns.stream().filter(column -> column.placeInKey() > 0).toList();
+        boolean aliased = keys.size() == 1 && keys.get(0).type().equalsIgnoreCase("integer");
+        String alias = aliased ? Jdbc.quote('"', keys.get(0).name(), '"') : "";
+        for (String name : hasRowid || aliased ? ROWID_NAMES : List.<String>of()) {
+            if (columns.stream().noneMatch(column -> name.equalsIgnoreCase(column.name()))) {
+                attributes.add(new Attribute(name, "integer", true, alias)
+                        .asKey(hasRowid && attributes.size() == columns.size()));
+            }
         }
         return attributes;
     }

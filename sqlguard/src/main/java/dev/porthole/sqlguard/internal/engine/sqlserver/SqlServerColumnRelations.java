@@ -18,6 +18,9 @@ final class SqlServerColumnRelations {
                    (SELECT u.is_hidden FROM %1$ssys.columns u WHERE u.object_id = %2$d AND u.column_id = c.column_id),
                    CASE WHEN c.is_computed = 1 THEN (SELECT k.definition FROM %1$ssys.computed_columns k
                        WHERE k.object_id = %2$d AND k.column_id = c.column_id) END,
+                   (SELECT MAX(x.column_id) FROM %1$ssys.indexes i JOIN %1$ssys.index_columns x ON x.index_id = i.index_id
+                    WHERE i.object_id = %2$d AND x.object_id = %2$d AND i.is_primary_key = 1 AND x.key_ordinal = 1) AS key_id,
+                   c.column_id, HAS_PERMS_BY_NAME(%3$s, 'OBJECT', 'SELECT', QUOTENAME(c.name), 'COLUMN') AS readable,
                    COUNT(*) OVER () AS total
             FROM %1$ssys.all_columns c WHERE c.object_id = %2$d ORDER BY c.column_id
             """;
@@ -26,16 +29,18 @@ final class SqlServerColumnRelations {
 
     private SqlServerColumnRelations() {}
 
-    /** The prefix is that of the database's {@code sys} schema. */
-    static List<Attribute> of(Session session, String prefix, int objectId) throws SQLException {
+    /** The prefix is that of the database's {@code sys} schema, and the name is a literal that holds the relation's. */
+    static List<Attribute> of(Session session, String prefix, int objectId, String name) throws SQLException {
         return attributes(SqlServerScriptRelations.whole(
-                session, COLUMNS.formatted(prefix, objectId), SqlServerColumnRelations::described));
+                session, COLUMNS.formatted(prefix, objectId, name), SqlServerColumnRelations::described));
     }
 
     private static Described described(ResultSet row) throws SQLException {
         String formula = row.getBoolean(5) ? "*" : requireNonNullElse(row.getString(8), "");
         return new Described(
-                new Attribute(row.getString(1), row.getString(2), row.getBoolean(7), formula),
+                new Attribute(row.getString(1), row.getString(2), row.getBoolean(7), formula)
+                        .asKey(row.getInt("key_id") == row.getInt("column_id"))
+                        .asReadable(row.getInt("readable") == 1 || row.wasNull()),
                 row.getBoolean(3),
                 row.getBoolean(4),
                 row.getBoolean(6));
@@ -48,7 +53,10 @@ final class SqlServerColumnRelations {
         List<Attribute> attributes = new ArrayList<>();
         for (Described column : columns) {
             Attribute own = column.attribute();
-            attributes.add(hasSet && column.sparse() ? new Attribute(own.name(), own.type(), true, "") : own);
+            attributes.add(
+                    hasSet && column.sparse()
+                            ? new Attribute(own.name(), own.type(), true, "").asReadable(own.readable())
+                            : own);
             List<String> aliases = column.identity()
                     ? List.of("$identity", "identitycol")
                     : column.rowGuid() ? List.of("$rowguid", "rowguidcol") : List.of();

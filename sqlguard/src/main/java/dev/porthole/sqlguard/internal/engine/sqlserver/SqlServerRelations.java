@@ -193,7 +193,12 @@ final class SqlServerRelations implements RelationLookup {
                 found.name(),
                 found.kind(),
                 found.system(),
-                SqlServerColumnRelations.of(session, prefix, found.id()),
+                SqlServerColumnRelations.of(
+                        session,
+                        prefix,
+                        found.id(),
+                        literal(prefix + quoted(found.name().schema()) + "."
+                                + quoted(found.name().name()))),
                 found.definition(),
                 found.target() == null ? null : target(found.target(), database),
                 current,
