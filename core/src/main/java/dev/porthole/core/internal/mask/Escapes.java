@@ -40,6 +40,31 @@ final class Escapes {
         return located;
     }
 
+    /** Where an index of the decoded text stands in the text itself. */
+    static int locate(String text, int index) {
+        return new Escapes(text).skip(index);
+    }
+
+    /** Where the escape starts in the middle of which the text ends; the text's length if there is none. */
+    static int startOfUnfinished(String text) {
+        int start = text.length();
+        while (text.length() - start < "x0040".length() && Characters.isLetterOrDigit(at(text, start - 1))) {
+            start--;
+        }
+        int length = text.length() - start;
+        char before = at(text, start - 1);
+        if (before == '\\' && (length == 0 || (length < 5 && (at(text, start) | 0x20) == 'u'))) {
+            while (at(text, start - 1) == '\\') {
+                start--;
+            }
+            return start;
+        }
+        if ((before == '%' && length < 2) || (before == '&' && length == 0)) {
+            return start - 1;
+        }
+        return text.startsWith("&#", start - 2) ? start - 2 : text.length();
+    }
+
     private int skip(int characters) {
         for (int i = 0; i < characters; i++) {
             next();

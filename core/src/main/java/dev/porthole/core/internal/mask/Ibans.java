@@ -17,21 +17,16 @@ final class Ibans {
             NO15 OM23 PK24 PL28 PS29 PT25 QA29 RO24 RS22 RU33 SA24 SC31 SD18 SE24 SI19 SK24 SM27 SO23 ST25 SV28 TL23 \
             TN24 TR26 UA29 VA22 VG24 XK20 YE30""";
 
+    private static final int LONGEST = 33;
+
     private Ibans() {}
 
     static @Nullable Find withCheckDigitsAt(String text, int index) {
         int start = index - 2;
-        if (!isLetter(at(text, start))
-                || !isLetter(at(text, start + 1))
-                || isLetterOrDigit(at(text, start - 1))
-                || !isDigit(at(text, index + 1))) {
+        int length = lengthAt(text, start);
+        if (length == 0) {
             return null;
         }
-        int entry = LENGTHS.indexOf(text.substring(start, index).toUpperCase(Locale.ROOT));
-        if (entry < 0) {
-            return null;
-        }
-        int length = Integer.parseInt(LENGTHS, entry + 2, entry + 4, 10);
         // The middle of a UUID is dashed too.
         boolean isDashed = at(text, index + 2) == '-' && at(text, start - 1) != '-';
         int remainder = 0;
@@ -47,6 +42,35 @@ final class Ibans {
             remainder = append(remainder, text.charAt(i));
         }
         return remainder == 1 && !isLetterOrDigit(at(text, end)) ? new Find(Kind.BANK, start, end) : null;
+    }
+
+    /** Where an IBAN starts that the text's end may have cut short; the text's length if none does. */
+    static int startOfUnfinished(String text) {
+        int found = text.length();
+        int read = 0;
+        for (int start = text.length() - 1; start >= 0 && read <= LONGEST; start--) {
+            char c = Characters.plain(text.charAt(start));
+            if (isLetterOrDigit(c)) {
+                read++;
+                found = read <= lengthAt(text, start) ? start : found;
+            } else if ((c != ' ' && c != '-') || !isLetterOrDigit(at(text, start - 1))) {
+                break;
+            }
+        }
+        return found;
+    }
+
+    /** The length of an IBAN with the country and check digits that stand at {@code start}, or 0 if none do. */
+    private static int lengthAt(String text, int start) {
+        if (!isLetter(at(text, start))
+                || !isLetter(at(text, start + 1))
+                || isLetterOrDigit(at(text, start - 1))
+                || !isDigit(at(text, start + 2))
+                || !isDigit(at(text, start + 3))) {
+            return 0;
+        }
+        int entry = LENGTHS.indexOf(text.substring(start, start + 2).toUpperCase(Locale.ROOT));
+        return entry < 0 ? 0 : Integer.parseInt(LENGTHS, entry + 2, entry + 4, 10);
     }
 
     /** The remainder with one more character, where A is 10; -1 if it is none that an IBAN holds. */

@@ -18,14 +18,14 @@ public final class Masker {
     private final List<RowSink.Column> columns;
     private final Exposure[] exposures;
     private final Pseudonyms pseudonyms;
-    private final ValueNet net;
+    private final ValueScanner scanner;
     private final boolean[] masked;
 
     public Masker(Policy policy, Supplier<byte[]> key, List<RowSink.Column> columns) {
         this.masks = policy.masks();
         this.columns = columns;
         this.pseudonyms = new Pseudonyms(key);
-        this.net = new ValueNet(policy);
+        this.scanner = new ValueScanner(policy);
         this.exposures = new Exposure[columns.size()];
         this.masked = new boolean[columns.size()];
         for (int i = 0; masks && i < masked.length; i++) {
@@ -41,7 +41,7 @@ public final class Masker {
             Object value = row[i];
             if (exposure instanceof Exposure.Clear) {
                 if (value instanceof String text) {
-                    String shown = net.clean(text);
+                    String shown = scanner.clean(text);
                     if (!shown.equals(text)) {
                         masked[i] = true;
                         row[i] = shown;
@@ -69,7 +69,7 @@ public final class Masker {
 
     /** Text from a database, such as a comment or a definition, with any sensitive values in it replaced. */
     public static String withoutValues(Policy policy, String text) {
-        return policy.masks() ? new ValueNet(policy).clean(text) : text;
+        return policy.masks() ? new ValueScanner(policy).clean(text) : text;
     }
 
     /**

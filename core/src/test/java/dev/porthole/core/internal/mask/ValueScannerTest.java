@@ -16,8 +16,8 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-class ValueNetTest {
-    private final ValueNet net = new ValueNet(Policy.DEFAULT);
+class ValueScannerTest {
+    private final ValueScanner scanner = new ValueScanner(Policy.DEFAULT);
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '~', textBlock = """
@@ -79,7 +79,7 @@ class ValueNetTest {
                 "2024-03-10T02:30:00,~",
                 "a,~,b",
                 "100% ~")) {
-            assertThat(net.clean(frame.replace("~", value))).isEqualTo(frame.replace("~", "<" + kind + ":masked>"));
+            assertThat(scanner.clean(frame.replace("~", value))).isEqualTo(frame.replace("~", "<" + kind + ":masked>"));
         }
     }
 
@@ -99,7 +99,7 @@ class ValueNetTest {
             SSN-219-09-9999                       | SSN-<ssn:masked>
             """)
     void readsWhatIsAroundAValue(String text, String shown) {
-        assertThat(net.clean(text)).isEqualTo(shown);
+        assertThat(scanner.clean(text)).isEqualTo(shown);
     }
 
     @ParameterizedTest
@@ -157,25 +157,42 @@ class ValueNetTest {
                 "C:\\temp\\new"
             })
     void leavesOrdinaryDataAlone(String text) {
-        assertThat(net.clean(text)).isSameAs(text);
-        assertThat(net.clean("see " + text + " here")).isEqualTo("see " + text + " here");
+        assertThat(scanner.clean(text)).isSameAs(text);
+        assertThat(scanner.clean("see " + text + " here")).isEqualTo("see " + text + " here");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '~', textBlock = """
+            prefers mornings, write to yvkqpzrm@ex | prefers mornings, write to <masked>
+            prefers mornings, write to yvkq        | prefers mornings, write to <masked>
+            ada@example.org or +1 (202) 55         | <email:masked> or <masked>
+            ~paid with 4111 1111 1111 ~            | paid with <masked>
+            paid with 4111 1111 1111 1111          | paid with <masked>
+            send it to GB82 WEST 1234 5            | send it to <masked>
+            {"plan":"pro","seats":3,"to":"ada      | {"plan":"pro","seats":3,"to":"<masked>
+            {"plan":"pro","to":20255               | {"plan":"pro","to":<masked>
+            red,green,ada&#64;exam                 | red,green,<masked>
+            ~prefers mornings, ~                   | ~prefers mornings, ~
+            """)
+    void neverShowsTheBeginningOfAValueThatWasCut(String text, String shown) {
+        assertThat(scanner.cleanCut(text)).isEqualTo(shown);
     }
 
     @Test
     void masksABinaryValueWholeWhenItHoldsOneAsText() {
         String text = "x ".repeat(4_090) + "write to ada@example.org";
-        assertThat(net.clean("0x" + HexFormat.of().formatHex(text.getBytes(UTF_8))))
+        assertThat(scanner.clean("0x" + HexFormat.of().formatHex(text.getBytes(UTF_8))))
                 .isEqualTo("<email:masked>");
-        assertThat(net.clean("0x" + HexFormat.of().formatHex(text.getBytes(UTF_16LE))))
+        assertThat(scanner.clean("0x" + HexFormat.of().formatHex(text.getBytes(UTF_16LE))))
                 .isEqualTo("<email:masked>");
     }
 
     @Test
     void readsThroughTheHexThatAnEngineMakesOfAText() {
         String hex = HexFormat.of().withUpperCase().formatHex("write to ada@example.org".getBytes(UTF_8));
-        assertThat(net.clean(hex)).isEqualTo("<email:masked>");
-        assertThat(net.clean("\\x" + hex)).isEqualTo("<email:masked>");
-        assertThat(net.clean(hex.substring(0, 24))).isEqualTo(hex.substring(0, 24));
+        assertThat(scanner.clean(hex)).isEqualTo("<email:masked>");
+        assertThat(scanner.clean("\\x" + hex)).isEqualTo("<email:masked>");
+        assertThat(scanner.clean(hex.substring(0, 24))).isEqualTo(hex.substring(0, 24));
     }
 
     @Test
@@ -186,14 +203,15 @@ class ValueNetTest {
             String hex = id.toString().replace("-", "");
             for (String text :
                     List.of(id.toString(), "id " + id, hex, "0x" + hex, Double.toString(random.nextDouble() * 1000))) {
-                assertThat(net.clean(text)).isSameAs(text);
+                assertThat(scanner.clean(text)).isSameAs(text);
             }
         }
     }
 
     @Test
     void letsARevealedKindThrough() {
-        assertThat(new ValueNet(Policy.builder().revealColumns("@emails").build()).clean("a@example.org 219-09-9999"))
+        assertThat(new ValueScanner(Policy.builder().revealColumns("@emails").build())
+                        .clean("a@example.org 219-09-9999"))
                 .isEqualTo("a@example.org <ssn:masked>");
     }
 
@@ -201,7 +219,7 @@ class ValueNetTest {
     @ValueSource(strings = {"1", "1 ", "1-", "a@", "a.", "@a.", "\\", "%4", "&#", "DE89 ", "+1", "a@b.cc ", "1234567a"})
     void getsThroughAMegabyteOfAnyPattern(String unit) {
         String text = unit.repeat(1_000_000 / unit.length()) + " ada@example.org";
-        assertThat(assertTimeoutPreemptively(Duration.ofMinutes(1), () -> net.clean(text)))
+        assertThat(assertTimeoutPreemptively(Duration.ofMinutes(1), () -> scanner.clean(text)))
                 .endsWith(" <email:masked>");
     }
 }

@@ -7,48 +7,84 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.porthole.core.env.Policy;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The second net: replaces emails, phone numbers, SSNs, card numbers and IBANs inside any text. It sees every text cell,
+ * Replaces emails, phone numbers, SSNs, card numbers and IBANs inside any text. It sees every text cell,
  * so it takes linear time, and an ordinary cell costs one pass and no allocation.
  */
-final class ValueNet {
+public final class ValueScanner {
     private static final int SHORTEST_VALUE = "a@b.cc".length();
     private static final int FEWEST_DIGITS = 7;
     private static final int UUID_LENGTH = 36;
     private static final int BINARY_WINDOW = 16_384;
     private static final int BINARY_OVERLAP = 1_024;
 
-    private final Policy policy;
+    private final Set<Kind> masked = EnumSet.noneOf(Kind.class);
 
-    ValueNet(Policy policy) {
-        this.policy = policy;
+    public ValueScanner(Policy policy) {
+        ColumnPatterns added = ColumnPatterns.masked(policy);
+        ColumnPatterns revealed = ColumnPatterns.revealed(policy);
+        for (Kind kind : Kind.values()) {
+            if ((kind.isMaskedByDefault() || added.includes(kind)) && !revealed.includes(kind)) {
+                masked.add(kind);
+            }
+        }
+    }
+
+    /** Whether the policy has this kind masked. */
+    public boolean masks(Kind kind) {
+        return masked.contains(kind);
     }
 
     /** The text with a stand-in for each value; the same instance if it has none. */
-    String clean(String text) {
+    public String clean(String text) {
+        List<Find> finds = find(text);
+        return finds.isEmpty() ? text : replace(text, finds);
+    }
+
+    /** As {@link #clean}, for a text that was cut at its end: what may be the beginning of a value goes too. */
+    public String cleanCut(String text) {
+        int tail = CutTail.start(text);
+        List<Find> finds = new ArrayList<>();
+        for (Find find : find(text)) {
+            // Whether the cut has left a whole value must not show.
+            if (find.end() > tail || find.end() == text.length()) {
+                tail = Math.min(tail, find.start());
+            } else {
+                finds.add(find);
+            }
+        }
+        if (tail == text.length()) {
+            return finds.isEmpty() ? text : replace(text, finds);
+        }
+        return replace(text.substring(0, tail), finds) + "<masked>";
+    }
+
+    /** The values that {@link #clean} replaces, in order. */
+    public List<Find> find(String text) {
         if (text.length() < SHORTEST_VALUE || isMoment(text) || isUuid(text)) {
-            return text;
+            return List.of();
         }
         boolean prefixed = text.charAt(1) == 'x';
         if (prefixed && text.charAt(0) == '0' && isHex(text, 2)) {
-            return cleanBinary(text, 2);
+            return findInBinary(text, 2);
         }
         int firstDigit = prefixed && text.charAt(0) == '\\' ? 2 : 0;
         if (beginsAsHexOfText(text, firstDigit) && isHex(text, firstDigit)) {
-            String cleaned = cleanBinary(text, firstDigit);
-            if (!cleaned.equals(text)) {
-                return cleaned;
+            List<Find> finds = findInBinary(text, firstDigit);
+            if (!finds.isEmpty()) {
+                return finds;
             }
         }
         if (!mayHoldValue(text)) {
-            return text;
+            return List.of();
         }
-        List<Find> finds = Escapes.appearIn(text) ? Escapes.locate(text, find(Escapes.decode(text))) : find(text);
-        return finds.isEmpty() ? text : replace(text, finds);
+        return Escapes.appearIn(text) ? Escapes.locate(text, byShape(Escapes.decode(text))) : byShape(text);
     }
 
     /** A date or a timestamp as Porthole writes it, told by its punctuation. No value fits in what is not looked at. */
@@ -92,7 +128,7 @@ final class ValueNet {
         return false;
     }
 
-    private List<Find> find(String text) {
+    private List<Find> byShape(String text) {
         List<Find> finds = new ArrayList<>();
         int next = 0;
         while (next < text.length()) {
@@ -106,10 +142,7 @@ final class ValueNet {
                 next++;
             }
         }
-        if (!finds.isEmpty() && !policy.revealColumns().isEmpty()) {
-            ColumnPatterns revealed = ColumnPatterns.revealed(policy);
-            finds.removeIf(find -> revealed.includes(find.kind()));
-        }
+        finds.removeIf(find -> !masks(find.kind()));
         return finds;
     }
 
@@ -182,18 +215,18 @@ final class ValueNet {
      * Hex hides nothing from an agent, and a blob often holds text. Bytes with a stand-in among them would be neither
      * hex nor exact, so the whole value goes. Without its zero bytes, UTF-16 reads like UTF-8.
      */
-    private String cleanBinary(String hex, int from) {
+    private List<Find> findInBinary(String hex, int from) {
         for (int start = from; start < hex.length(); start += BINARY_WINDOW) {
             int end = Math.min(hex.length(), start + BINARY_WINDOW + BINARY_OVERLAP);
             String text = new String(HexFormat.of().parseHex(hex, start, end), UTF_8);
             String narrow = text.replace("\0\0\0", " ").replace("\0", "");
             for (String reading : List.of(text, narrow)) {
-                List<Find> finds = find(Escapes.decode(reading));
+                List<Find> finds = byShape(Escapes.decode(reading));
                 if (!finds.isEmpty()) {
-                    return Pseudonyms.inText(finds.get(0).kind());
+                    return List.of(new Find(finds.get(0).kind(), 0, hex.length()));
                 }
             }
         }
-        return hex;
+        return List.of();
     }
 }
