@@ -1,6 +1,5 @@
 package dev.porthole.core.internal.mask;
 
-import java.util.List;
 import java.util.Locale;
 
 /** What a column's type can store, which rules kinds of data out: a boolean named {@code email} holds no address. */
@@ -45,8 +44,10 @@ enum Storable {
                     "datetimeoffset",
                     "year" -> MOMENT;
             case "smallint", "int2" -> SMALL_NUMBER;
+            // MySQL's int(1) can store any integer, but whoever writes it means a flag.
+            case "int", "integer" -> text.contains("(1)") ? NOTHING : NUMBER;
             // A spreadsheet import stores phone and card numbers as floats.
-            case "int", "integer", "mediumint", "bigint", "int4", "int8", "float", "float8", "double", "real" -> NUMBER;
+            case "mediumint", "bigint", "int4", "int8", "float", "float8", "double", "real" -> NUMBER;
             case "decimal", "numeric" ->
                 text.contains(",") && !text.replace(" ", "").contains(",0)") ? NOTHING : NUMBER;
             case "uuid", "uniqueidentifier" -> UUID;
@@ -54,35 +55,19 @@ enum Storable {
         };
     }
 
-    boolean admits(Vocabulary.Term term) {
-        Kind kind = term.kind();
-        String word = term.words().get(0);
+    boolean admits(Topic topic) {
         return switch (this) {
             case NOTHING -> false;
-            case MOMENT -> kind == Kind.BIRTHDATE;
-            case SMALL_NUMBER ->
-                kind == Kind.BIRTHDATE || isShortCode(word) || term.words().contains("code");
+            case MOMENT -> topic == Topic.BIRTHDATE;
+            case SMALL_NUMBER -> topic == Topic.BIRTHDATE || topic == Topic.POSTCODE || topic.isShortCode();
             case NUMBER ->
-                switch (kind) {
-                    case EMAIL, NAME, CITY -> false;
-                    case PHONE, SSN, CARD, BANK, BIRTHDATE -> true;
-                    // A numeric tax_id points at a tax rate, and sin and tin are a sine and a metal.
-                    case NATIONAL_ID ->
-                        !(term.words().equals(List.of("tax", "id")) || word.equals("sin") || word.equals("tin"));
-                    case PASSWORD, SECRET, ADDRESS ->
-                        word.equals("password")
-                                || isShortCode(word)
-                                || term.words().contains("code");
+                switch (topic) {
+                    case PHONE, SSN, NATIONALID, CARD, CVV, BANK, PASSWORD, PIN, OTP, POSTCODE, BIRTHDATE -> true;
+                    case EMAIL, TEXTID, SECRET, SESSION, STREET, CITY, NAME -> false;
                 };
-            case UUID -> kind == Kind.SECRET || kind == Kind.PASSWORD;
+            // A session whose ID is a UUID nearly always has a token too, and the ID is only what rows are joined by.
+            case UUID -> topic.isCredential() && topic != Topic.SESSION;
             case ANYTHING -> true;
-        };
-    }
-
-    private static boolean isShortCode(String word) {
-        return switch (word) {
-            case "pin", "passcode", "otp", "cvv", "cvc", "zip" -> true;
-            default -> false;
         };
     }
 }

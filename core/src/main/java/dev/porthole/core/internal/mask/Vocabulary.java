@@ -1,165 +1,210 @@
 package dev.porthole.core.internal.mask;
 
-import java.util.Arrays;
-import java.util.HashSet;
+import dev.porthole.core.internal.mask.Term.Strength;
+import dev.porthole.core.internal.mask.Word.Role;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
-import java.util.Set;
-import java.util.stream.Stream;
+import java.util.Locale;
+import java.util.Map;
+import java.util.ResourceBundle;
+import java.util.StringTokenizer;
+import org.jspecify.annotations.Nullable;
 
-/** The words that people build column names from, each in the singular. */
+/**
+ * The words that people build names from, read from one file for each language. {@code vocabulary/en.properties}
+ * explains the format. A set of languages is an int, with a bit for each.
+ *
+ * <p>The first answer waits for this class, so it loads with plain loops.
+ */
 final class Vocabulary {
-    /**
-     * Words that name a kind of data.
-     *
-     * @param certain false if they have other meanings too, so that only a {@link #FORMS form} may follow them
-     */
-    record Term(Kind kind, List<String> words, boolean certain) {}
+    /** English comes first, since the others are explained in its words. */
+    static final List<String> FILES = List.of("en", "de", "fr", "es", "pt", "it", "nl", "pl", "tr", "id", "zh", "other");
 
-    static final List<Term> TERMS = Stream.of(
-                    certain(Kind.EMAIL, "email, mail address, courriel, correo"),
-                    doubtful(Kind.EMAIL, "mail"),
-                    certain(Kind.PHONE, "phone, fax, msisdn, landline, telefon, telefono, telefone"),
-                    doubtful(Kind.PHONE, """
-                            mobile, tel, cellular, cell number, mob number, ph number, contact number, caller number, sms number, \
-                            whatsapp, home cell, work cell, customer cell, contact cell"""),
-                    certain(Kind.SSN, "ssn, social security, soc sec"),
-                    doubtful(Kind.SSN, "ss number"),
-                    certain(Kind.NATIONAL_ID, """
-                            national id, national identity, national identifier, national identification, \
-                            national insurance, social insurance, tax id, tax identifier, tax identification, \
-                            taxpayer id, government id, passport, driver license, driving license, aadhaar, aadhar, \
-                            pesel, personnummer, codice fiscale"""),
-                    doubtful(Kind.NATIONAL_ID, """
-                            tax number, tax file number, taxpayer number, national number, identity number, id card, \
-                            identity card, ni number, nhs number, medicare number, dl number, sin number, sin, tin, \
-                            id number, ein, nin, itin, tfn, nino, nric, bsn, cpf, curp, dni, nif"""),
-                    certain(Kind.CARD, "credit card, debit card, card number, cc number, cvv, cvc, card security code"),
-                    doubtful(Kind.CARD, "pan, ccn, payment card, security code"),
-                    certain(Kind.BANK, "iban, bban, bank account, account number, routing number, clabe"),
-                    doubtful(Kind.BANK, "sort code, bsb, aba routing"),
-                    certain(Kind.PASSWORD, """
-                            password, passphrase, passcode, pass hash, security answer, secret answer, \
-                            authentication string"""),
-                    doubtful(Kind.PASSWORD, "pw, pass, pin, pin code, salt"),
-                    certain(Kind.SECRET, """
-                            api key, secret key, private key, access key, auth key, encryption key, signing key, \
-                            session key, license key, master key, recovery key, activation key, reset key, hmac key, \
-                            access token, refresh token, api token, auth token, session token, client secret, \
-                            connection string, recovery code, backup code, reset code, verification code, \
-                            security stamp, seed phrase, app key, consumer key, client key"""),
-                    doubtful(
-                            Kind.SECRET,
-                            "token, secret, credential, authorization, cookie, jwt, otp, totp, otp code, totp seed, mfa code"),
-                    certain(Kind.NAME, """
-                            first name, last name, middle name, given name, family name, full name, maiden name, \
-                            legal name, birth name, preferred name, surname, forename, nickname, fname, lname, \
-                            name first, name last, name on card, cardholder"""),
-                    certain(Kind.ADDRESS, "address, street, postal code, post code, zip code, house number"),
-                    doubtful(Kind.ADDRESS, "zip"),
-                    doubtful(Kind.CITY, "city, town, suburb"),
-                    certain(Kind.BIRTHDATE, "birth date, date of birth, birthday, dob"),
-                    doubtful(Kind.BIRTHDATE, "birth, born, birth year, birth month, birth day, born on, born at"))
-            .flatMap(List::stream)
-            .toList();
+    static final int ENGLISH = 1;
 
-    /** After a term, these say which one or in what form it is kept: still the data itself. */
-    static final Set<String> FORMS = words("""
-            number address value text string hash hashed digest encrypted enc crypt cipher ciphertext salt md sha \
-            bcrypt plain plaintext raw clear normalized formatted lower masked last four digit e base hex json data \
-            list old new current previous primary secondary alt alternate other home work office business personal \
-            billing shipping to from cc bcc""");
+    private static final String TRANSLATION = "en.";
+    private static final Map<String, Sense> SENSES = new HashMap<>(8192);
+    private static final Map<String, List<Term>> TERMS = new HashMap<>(4096);
+    private static final Map<String, Integer> INFLECTIONS = new HashMap<>();
+    private static final int HEAD_FIRST = load();
 
-    /** After a term, these make the column a fact about the data, not the data. */
-    static final Set<String> FACTS = words("""
-            id uuid guid fk pk sk key ref count cnt total length size type kind category status state flag ind \
-            indicator verified confirmed valid validated invalid enabled disabled required allowed active visible \
-            public sent delivered opened clicked bounced failed changed updated modified created expired used \
-            date time timestamp ts expiry expires expiration exp ttl year month day age attempt retry limit policy \
-            strength algorithm algo scheme method format version provider carrier brand issuer network vendor model \
-            manufacturer os country region domain host server port name label title subject body content message \
-            template campaign preference setting option opt optin optout consent subscription subscribed \
-            notification promotion marketing frequency language locale source reason error result response score \
-            rate fee price cost amount balance currency duration scope usage description approval queue sequence \
-            change set prefix complexity call support bounce hidden signature header thread event channel priority""");
+    /** What one language makes of a spelling. */
+    private static final class Sense {
+        final int language;
+        final @Nullable Sense next;
 
-    /** As a first word, these make the column a yes or a no. */
-    static final Set<String> QUESTIONS = words("""
-            is has can should must allow use want need require send show hide notify receive accept enable no""");
+        @Nullable
+        String standard;
 
-    /** Before a term, these give it another meaning: {@code ip_address}, {@code page_token}, {@code first_pass}. */
-    static final Set<String> OTHER_SENSES = words("""
-            ip ipv mac web url remote server host wallet contract memory network net inet page pagination \
-            continuation sync concurrency prompt completion input output max first second boarding season qa test map \
-            gl ledger chart voice direct""");
+        int roles;
+        int excepts;
 
-    /** Whose {@code name} is a person's. */
-    static final Set<String> PEOPLE = words("""
-            person people user customer client contact employee staff member patient student teacher author actor \
-            applicant candidate guest passenger driver owner holder recipient sender subscriber tenant lead buyer \
-            payer payee beneficiary manager parent spouse""");
-
-    /** A column with no other word in its name takes its meaning from its table: {@code api_keys.value}. */
-    static final Set<String> VAGUE = words("line number address value key hash hashed digest encrypted code");
-
-    /** Words that hold a term and have nothing to do with it. */
-    static final Set<String> LOOKALIKES = words("""
-            headphone earphone microphone smartphone iphone saxophone xylophone phonetic phoneme voicemail \
-            passwordless emailed emailing emailable phoned addressed addressable addressee""");
-
-    /** Every word that run-together names are split into. */
-    static final Set<String> ALL = all();
+        Sense(int language, @Nullable Sense next) {
+            this.language = language;
+            this.next = next;
+        }
+    }
 
     private Vocabulary() {}
 
-    /** The word that an abbreviation or another spelling stands for. */
-    static String standard(String word) {
-        return switch (word) {
-            case "num", "nr", "nbr", "nmbr" -> "number";
-            case "addr", "adr", "addresses" -> "address";
-            case "acct", "acc", "acnt" -> "account";
-            case "pwd", "passwd", "pswd", "passwrd", "pword", "passwort" -> "password";
-            case "telephone", "cellphone", "phn" -> "phone";
-            case "eml" -> "email";
-            case "licence", "lic" -> "license";
-            case "natl", "nat" -> "national";
-            case "gov", "govt" -> "government";
-            case "cust" -> "customer";
-            case "emp" -> "employee";
-            case "usr" -> "user";
-            case "priv" -> "private";
-            case "conn" -> "connection";
-            case "str" -> "string";
-            case "tkn" -> "token";
-            case "dt" -> "date";
-            case "nm" -> "name";
-            case "cd" -> "code";
-            default -> word;
-        };
+    /** The languages that have a word. */
+    static int languagesOf(String spelling) {
+        int languages = 0;
+        for (Sense sense = SENSES.get(spelling); sense != null; sense = sense.next) {
+            languages |= sense.language;
+        }
+        return languages;
     }
 
-    private static Set<String> all() {
-        Set<String> all = new HashSet<>(words("no cell"));
-        TERMS.forEach(term -> all.addAll(term.words()));
-        List.of(FORMS, FACTS, QUESTIONS, OTHER_SENSES, PEOPLE, VAGUE, LOOKALIKES)
-                .forEach(all::addAll);
-        return all;
+    /** Whether any of these languages puts what a thing is before whose it is, as in {@code senha_usuario}. */
+    static boolean isHeadFirst(int languages) {
+        return (languages & HEAD_FIRST) != 0;
     }
 
-    private static List<Term> certain(Kind kind, String phrases) {
-        return terms(kind, phrases, true);
+    /** Each ending that leaves a word's meaning as it is, with the languages that have it. */
+    static Map<String, Integer> inflections() {
+        return INFLECTIONS;
     }
 
-    private static List<Term> doubtful(Kind kind, String phrases) {
-        return terms(kind, phrases, false);
+    /** The terms whose words, run together, are spelt so. */
+    static List<Term> terms(String letters) {
+        return TERMS.getOrDefault(letters, List.of());
     }
 
-    private static List<Term> terms(Kind kind, String phrases, boolean certain) {
-        return Arrays.stream(phrases.split(",", -1))
-                .map(phrase -> new Term(kind, List.of(phrase.strip().split(" ", -1)), certain))
-                .toList();
+    /** A word as these languages understand it. It has the roles of the English word that it stands for as well. */
+    static Word word(String spelling, int languages) {
+        String standard = null;
+        boolean isForeign = false;
+        int roles = 0;
+        int excepts = 0;
+        for (Sense sense = SENSES.get(spelling); sense != null; sense = sense.next) {
+            if ((sense.language & languages) != 0) {
+                standard = sense.standard == null ? standard : sense.standard;
+                // English was read first, so it is the last in the chain.
+                isForeign = sense.language != ENGLISH;
+                roles |= sense.roles;
+                excepts |= sense.excepts;
+            }
+        }
+        if (standard == null) {
+            return new Word(spelling, spelling, isForeign, roles, excepts);
+        }
+        Word english = word(standard, ENGLISH);
+        return new Word(spelling, english.standard(), isForeign, roles | english.roles(), excepts | english.excepts());
     }
 
-    private static Set<String> words(String text) {
-        return Set.of(text.split(" ", -1));
+    static ResourceBundle file(String name) {
+        return ResourceBundle.getBundle("dev.porthole.core.internal.mask.vocabulary.".concat(name), Locale.ROOT);
+    }
+
+    /** Fills the maps, and returns the head-first languages. */
+    private static int load() {
+        int headFirst = 0;
+        for (int i = 0; i < FILES.size(); i++) {
+            ResourceBundle file = file(FILES.get(i));
+            int language = 1 << i;
+            List<String> lists = new ArrayList<>();
+            // Translations go first, since phrases are indexed by them.
+            for (String key : file.keySet()) {
+                if (key.startsWith(TRANSLATION)) {
+                    String english = key.substring(TRANSLATION.length());
+                    for (String spelling : split(file.getString(key), " ")) {
+                        sense(spelling, language).standard = english;
+                    }
+                } else if (key.equals("headfirst")) {
+                    headFirst |= Boolean.parseBoolean(file.getString(key)) ? language : 0;
+                } else {
+                    lists.add(key);
+                }
+            }
+            for (String key : lists) {
+                addList(key, split(file.getString(key), " "), language);
+            }
+        }
+        return headFirst;
+    }
+
+    private static void addList(String key, List<String> entries, int language) {
+        List<String> parts = split(key.toUpperCase(Locale.ROOT), ".");
+        if (key.equals("inflections")) {
+            for (String ending : entries) {
+                INFLECTIONS.put(ending, INFLECTIONS.getOrDefault(ending, 0) | language);
+            }
+        } else if (key.equals("lookalikes")) {
+            addTerms(entries, null, Strength.CERTAIN, language);
+        } else if (parts.size() == 1) {
+            int role = 1 << Role.valueOf(parts.get(0)).ordinal();
+            for (String spelling : entries) {
+                sense(spelling, language).roles |= role;
+            }
+        } else if (parts.get(1).equals("EXCEPT")) {
+            int topic = 1 << Topic.valueOf(parts.get(0)).ordinal();
+            for (String spelling : entries) {
+                sense(spelling, language).excepts |= topic;
+            }
+        } else {
+            addTerms(entries, Topic.valueOf(parts.get(0)), Strength.valueOf(parts.get(1)), language);
+        }
+    }
+
+    private static void addTerms(List<String> entries, @Nullable Topic topic, Strength strength, int language) {
+        Term single = new Term(topic, strength, language, false);
+        Term phrase = new Term(topic, strength, language, true);
+        for (String entry : entries) {
+            if (entry.indexOf('+') < 0) {
+                sense(entry, language);
+                addTerm(entry, single);
+            } else {
+                addPhrases(split(entry, "+"), 0, "", "", phrase);
+            }
+        }
+    }
+
+    /** Adds every choice among the words from {@code index} on, both as it is spelt and in its standard words. */
+    private static void addPhrases(List<String> words, int index, String spelt, String standard, Term term) {
+        if (index == words.size()) {
+            addTerm(spelt, term);
+            if (!standard.equals(spelt)) {
+                addTerm(standard, term);
+            }
+            return;
+        }
+        for (String spelling : split(words.get(index), "|")) {
+            String english = word(spelling, term.language() | ENGLISH).standard();
+            if ((languagesOf(spelling) & ENGLISH) == 0) {
+                sense(spelling, term.language());
+            }
+            addPhrases(words, index + 1, spelt.concat(spelling), standard.concat(english), term);
+        }
+    }
+
+    private static void addTerm(String letters, Term term) {
+        List<Term> earlier = TERMS.putIfAbsent(letters, List.of(term));
+        if (earlier != null) {
+            List<Term> all = new ArrayList<>(earlier);
+            all.add(term);
+            TERMS.put(letters, all);
+        }
+    }
+
+    private static Sense sense(String spelling, int language) {
+        Sense first = SENSES.get(spelling);
+        for (Sense sense = first; sense != null; sense = sense.next) {
+            if (sense.language == language) {
+                return sense;
+            }
+        }
+        Sense added = new Sense(language, first);
+        SENSES.put(spelling, added);
+        return added;
+    }
+
+    private static List<String> split(String text, String separator) {
+        List<String> parts = new ArrayList<>();
+        for (StringTokenizer tokens = new StringTokenizer(text, separator); tokens.hasMoreTokens(); ) {
+            parts.add(tokens.nextToken());
+        }
+        return parts;
     }
 }

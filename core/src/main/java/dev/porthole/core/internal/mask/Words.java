@@ -1,7 +1,12 @@
 package dev.porthole.core.internal.mask;
 
+import static dev.porthole.core.internal.mask.Vocabulary.ENGLISH;
+
+import dev.porthole.core.internal.mask.Term.Strength;
+import dev.porthole.core.internal.mask.Word.Role;
+import java.text.Normalizer;
 import java.util.ArrayList;
-import java.util.HashMap;
+import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -9,35 +14,99 @@ import org.jspecify.annotations.Nullable;
 
 /** Splits a name into words, whether it is spelt {@code card_no}, {@code CardNum} or {@code CARDNUMBER}. */
 final class Words {
-    private static final int LONGEST_RUN = 40;
-    private static final List<String> UNMISTAKABLE =
-            List.of("password", "passwd", "email", "phone", "passport", "cardnum", "apikey", "address");
-    private static final List<String> UNMISTAKABLE_AT_THE_END = List.of("ssn", "pwd", "token", "secret", "iban");
+    /** Shorter terms turn up inside other words by chance, as {@code tel} does in {@code hotel}. */
+    static final int SHORTEST_UNMISTAKABLE = 5;
+
+    private static final int LONGEST_WORD = 28;
+    private static final int SHORTEST_STEM = 3;
+    private static final int CHANGES_IN_AN_IDENTIFIER = 4;
+    private static final int ANY_LANGUAGE = -1;
+
+    /** A way to spell the start of a run in known words, of English and of any one of {@code languages}. */
+    private record Split(@Nullable Split before, String word, int cost, int languages) {}
 
     private Words() {}
 
-    /** The words of a name in lower case, in their standard spelling, without its digits. */
+    /** The words of a name in lower case, without accents, inflections or digits. */
     static List<String> of(String name) {
+        String text = withoutAccents(name);
         List<String> words = new ArrayList<>();
         int start = 0;
-        for (int i = 0; i <= name.length(); i++) {
-            boolean isLetter = i < name.length() && Character.isLetter(name.charAt(i));
-            if (!isLetter || (i > start && startsWord(name, i))) {
-                add(name.substring(start, i).toLowerCase(Locale.ROOT), words);
-                start = isLetter ? i : i + 1;
-            }
-        }
-        for (int i = 1; i < words.size(); i++) {
-            if (words.get(i).equals("no")) {
-                words.set(i, "number");
-            }
-            String joined = words.get(i - 1) + words.get(i);
-            if (joined.equals("email") || joined.equals("password") || joined.equals("iphone")) {
-                words.remove(i);
-                words.set(i - 1, joined);
+        for (int i = 0; i <= text.length(); i++) {
+            if (i == text.length() || !Character.isLetterOrDigit(text.charAt(i))) {
+                addChunk(text.substring(start, i), words);
+                start = i + 1;
             }
         }
         return words;
+    }
+
+    /**
+     * The languages that words are in: English, and those that the other words agree on. A word that English has too,
+     * or one of two letters, is no sign of another language.
+     */
+    static int languagesOf(List<String> words) {
+        int all = ANY_LANGUAGE;
+        int any = 0;
+        for (String word : words) {
+            int languages = Vocabulary.languagesOf(word);
+            if (languages != 0 && (languages & ENGLISH) == 0 && (word.length() > 2 || isIdeographic(word))) {
+                all &= languages;
+                any |= languages;
+            }
+        }
+        return ENGLISH | (all == 0 ? any : all & any);
+    }
+
+    static List<Word> read(List<String> words, int languages) {
+        List<Word> read = new ArrayList<>(words.size());
+        for (String word : words) {
+            read.add(Vocabulary.word(word, languages));
+        }
+        return read;
+    }
+
+    static String withoutAccents(String name) {
+        int ascii = 0;
+        while (ascii < name.length() && name.charAt(ascii) < 0x80) {
+            ascii++;
+        }
+        if (ascii == name.length()) {
+            return name;
+        }
+        StringBuilder plain = new StringBuilder();
+        String decomposed = Normalizer.normalize(name, Normalizer.Form.NFD);
+        for (int i = 0; i < decomposed.length(); i++) {
+            char c = decomposed.charAt(i);
+            // Unicode does not take these for a letter with an accent.
+            int stroked = "łŁıøØđĐ".indexOf(c);
+            if (stroked >= 0) {
+                plain.append("lLioOdD".charAt(stroked));
+            } else if (c == 'ß' || c == 'ẞ') {
+                plain.append(i > 1 && Character.isUpperCase(decomposed.charAt(i - 1)) ? "SS" : "ss");
+            } else if (Character.getType(c) != Character.NON_SPACING_MARK) {
+                plain.append(c);
+            }
+        }
+        return plain.toString();
+    }
+
+    /** Adds the words of some letters and digits, unless they alternate as in a hash, whose letters mean nothing. */
+    private static void addChunk(String chunk, List<String> words) {
+        int changes = 0;
+        for (int i = 1; i < chunk.length(); i++) {
+            changes += Character.isDigit(chunk.charAt(i)) == Character.isDigit(chunk.charAt(i - 1)) ? 0 : 1;
+        }
+        int start = 0;
+        for (int i = 0; i <= chunk.length(); i++) {
+            boolean isLetter = i < chunk.length() && Character.isLetter(chunk.charAt(i));
+            if (!isLetter || (i > start && startsWord(chunk, i))) {
+                if (changes < CHANGES_IN_AN_IDENTIFIER || i - start >= SHORTEST_UNMISTAKABLE) {
+                    addRun(chunk.substring(start, i).toLowerCase(Locale.ROOT), false, words);
+                }
+                start = isLetter ? i : i + 1;
+            }
+        }
     }
 
     private static boolean startsWord(String name, int index) {
@@ -48,50 +117,98 @@ final class Words {
                                 && Character.isLowerCase(name.charAt(index + 2))));
     }
 
-    private static void add(String run, List<String> words) {
-        if (run.isEmpty()) {
+    /** Adds the words of a run of letters, or of what is left of one beside a term. */
+    private static void addRun(String run, boolean isBesideTerm, List<String> words) {
+        if (run.isEmpty() || addKnownWords(run, words)) {
             return;
         }
-        List<String> known = run.length() <= LONGEST_RUN ? intoKnownWords(run) : null;
-        if (known != null) {
-            words.addAll(known);
-            return;
+        int shortest = isIdeographic(run) ? 2 : SHORTEST_UNMISTAKABLE;
+        for (int length = Math.min(run.length(), LONGEST_WORD); length >= shortest; length--) {
+            for (int at = 0; at + length <= run.length(); at++) {
+                String part = run.substring(at, at + length);
+                if (isUnmistakable(part)) {
+                    addRun(run.substring(0, at), true, words);
+                    if (!addKnownWords(part, words)) {
+                        words.add(part);
+                    }
+                    addRun(run.substring(at + length), true, words);
+                    return;
+                }
+            }
         }
-        for (String term : UNMISTAKABLE) {
-            int at = run.indexOf(term);
-            if (at >= 0) {
-                add(run.substring(0, at), words);
-                add(term, words);
-                add(run.substring(at + term.length()), words);
+        for (int at = Math.max(1, run.length() - LONGEST_WORD); at < run.length() - 1; at++) {
+            Word end = Vocabulary.word(run.substring(at), ANY_LANGUAGE);
+            boolean overrules = end.isFact() || end.isIn(Role.RELATED) || end.excepts() != 0;
+            if (end.isIn(Role.ENDINGS) || (isBesideTerm && overrules && run.length() - at >= Math.min(4, shortest))) {
+                words.add(run.substring(0, at));
+                words.add(end.spelling());
                 return;
             }
         }
         words.add(run);
-        UNMISTAKABLE_AT_THE_END.stream().filter(run::endsWith).forEach(term -> add(term, words));
     }
 
-    /** The fewest known words that spell the whole run, or null if none do. */
-    private static @Nullable List<String> intoKnownWords(String run) {
-        Map<Integer, List<String>> endingAt = new HashMap<>(Map.of(0, List.of()));
-        for (int start = 0; start < run.length(); start++) {
-            List<String> before = endingAt.get(start);
-            for (int end = start + 1; before != null && end <= run.length(); end++) {
-                String word = known(run.substring(start, end));
-                if (word != null) {
-                    List<String> words = new ArrayList<>(before);
-                    words.add(word);
-                    endingAt.merge(end, words, (first, second) -> second.size() <= first.size() ? second : first);
-                }
+    private static boolean isUnmistakable(String letters) {
+        List<Term> terms = Vocabulary.terms(letters);
+        if (terms.isEmpty() && Vocabulary.languagesOf(letters) != 0) {
+            terms = Vocabulary.terms(Vocabulary.word(letters, ANY_LANGUAGE).standard());
+        }
+        for (Term term : terms) {
+            if (term.strength() == Strength.CERTAIN) {
+                return true;
             }
         }
-        return endingAt.get(run.length());
+        return false;
     }
 
-    private static @Nullable String known(String spelling) {
-        String word = Vocabulary.standard(spelling);
-        if (!Vocabulary.ALL.contains(word) && spelling.length() > 3 && spelling.endsWith("s")) {
-            word = Vocabulary.standard(spelling.substring(0, spelling.length() - 1));
+    /** Adds the fewest known words that spell the whole run; false if none do. */
+    private static boolean addKnownWords(String run, List<String> words) {
+        if (Vocabulary.languagesOf(run) != 0) {
+            return words.add(run);
         }
-        return Vocabulary.ALL.contains(word) ? word : null;
+        @Nullable Split[] endingAt = new Split[run.length() + 1];
+        endingAt[0] = new Split(null, "", 0, ANY_LANGUAGE);
+        for (int start = 0; start < run.length(); start++) {
+            Split before = endingAt[start];
+            for (int end = start + 2; before != null && end <= Math.min(run.length(), start + LONGEST_WORD); end++) {
+                extend(before, run, start, end, endingAt);
+            }
+        }
+        List<String> found = new ArrayList<>();
+        for (Split split = endingAt[run.length()]; split != null && split.before() != null; split = split.before()) {
+            found.add(split.word());
+        }
+        Collections.reverse(found);
+        return words.addAll(found);
+    }
+
+    private static void extend(Split before, String run, int start, int end, @Nullable Split[] endingAt) {
+        String word = run.substring(start, end);
+        int own = Vocabulary.languagesOf(word);
+        int languages = (own & ENGLISH) == 0 ? before.languages() & own : before.languages();
+        if (languages == 0) {
+            return;
+        }
+        // A word costs two and an inflection one, so that "status" is not read as the plural of another word.
+        keepCheaper(new Split(before, word, before.cost() + 2, languages), end, endingAt);
+        for (Map.Entry<String, Integer> inflection : Vocabulary.inflections().entrySet()) {
+            if (word.length() >= SHORTEST_STEM
+                    && (inflection.getValue() & own) != 0
+                    && run.startsWith(inflection.getKey(), end)) {
+                int inflected = end + inflection.getKey().length();
+                keepCheaper(new Split(before, word, before.cost() + 3, languages), inflected, endingAt);
+            }
+        }
+    }
+
+    private static void keepCheaper(Split split, int end, @Nullable Split[] endingAt) {
+        Split other = endingAt[end];
+        if (other == null || split.cost() <= other.cost()) {
+            endingAt[end] = split;
+        }
+    }
+
+    private static boolean isIdeographic(String word) {
+        return Character.isIdeographic(word.charAt(0));
     }
 }

@@ -1,0 +1,293 @@
+package dev.porthole.core.internal.mask;
+
+import dev.porthole.core.internal.mask.Term.Strength;
+import dev.porthole.core.internal.mask.Word.Role;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Weighs the terms in one column's name against its other words, its table and its type. An English name ends in what
+ * it is: {@code billing_email} is an email and {@code email_status} a status. In a head-first language it may start with
+ * it instead: {@code senha_usuario} is a password and {@code data_troca_senha} a date.
+ */
+final class NameReader {
+    /**
+     * What a name says.
+     *
+     * @param topic what the column holds
+     * @param doubt what it may hold, by a term that neither stood nor was overruled
+     * @param isFact whether the name alone is that of a fact, such as {@code type} or {@code verified_at}
+     * @param isRelated whether it is that of something that goes with data, such as {@code host}
+     */
+    record Reading(@Nullable Topic topic, @Nullable Topic doubt, boolean isFact, boolean isRelated) {}
+
+    private static final int LONGEST_ABBREVIATION = 5;
+
+    private final int languages;
+    private final List<Word> table;
+    private final List<Word> column;
+    private final Storable storable;
+
+    private NameReader(List<String> table, List<String> column, Storable storable) {
+        this.languages = Words.languagesOf(joined(table, column));
+        this.table = Words.read(table, languages);
+        this.column = Words.read(column, languages);
+        this.storable = storable;
+    }
+
+    static Reading read(String table, String column, Storable storable) {
+        return new NameReader(Words.of(table), Words.of(column), storable).read();
+    }
+
+    private Reading read() {
+        if (column.isEmpty()) {
+            return new Reading(null, null, false, false);
+        }
+        TermMatch best = null;
+        Topic doubt = null;
+        List<TermMatch> matches = TermMatch.in(column, languages);
+        for (TermMatch match : matches) {
+            if (!storable.admits(match.topic()) || isOverruled(match)) {
+                continue;
+            }
+            if (stands(match, matches)) {
+                best = best == null || rank(match.topic()) < rank(best.topic()) ? match : best;
+            } else if (doubt == null && isWorthReview(match)) {
+                doubt = match.topic();
+            }
+        }
+        Topic topic = withTable();
+        if (best != null && (topic == null || rank(best.topic()) <= rank(topic))) {
+            topic = best.topic();
+        }
+        Word last = last(column);
+        boolean isFact = last.isFact() || isMoment(last) || column.get(0).isIn(Role.QUESTIONS);
+        return new Reading(topic, doubt, isFact, last.isIn(Role.RELATED));
+    }
+
+    /** Of several terms that stand, the lowest in rank says what the column holds, and then the last. */
+    private int rank(Topic topic) {
+        if (!topic.kind().isMaskedByDefault()) {
+            return 3;
+        }
+        if (topic == Topic.STREET) {
+            return 2;
+        }
+        // senha_email and email_senha are both a mailbox's password.
+        return topic.isCredential() && languages != Vocabulary.ENGLISH ? 0 : 1;
+    }
+
+    /** A vague name is read as the end of its table's: {@code api_keys.value}, {@code invitations.code}. */
+    private @Nullable Topic withTable() {
+        for (Word word : column) {
+            if (!word.isIn(Role.VAGUE) && !abbreviatesTable(word)) {
+                return null;
+            }
+        }
+        List<Word> owner = new ArrayList<>(table);
+        Topic topic = withTable(owner);
+        // user_session_data.id and invitation_requests.code
+        while (topic == null && owner.size() > 1 && last(owner).isFiller()) {
+            owner.remove(owner.size() - 1);
+            topic = withTable(owner);
+        }
+        return topic;
+    }
+
+    private @Nullable Topic withTable(List<Word> owner) {
+        List<Word> words = joined(owner, column);
+        Topic best = null;
+        for (TermMatch match : TermMatch.in(words, languages)) {
+            Topic topic = match.topic();
+            // posts.code is no postcode and taxes.id no tax ID.
+            boolean isChance = match.end() > owner.size()
+                    && (topic == Topic.POSTCODE || (last(column).means("id") && topic != Topic.SESSION));
+            if (match.start() < owner.size()
+                    && !isChance
+                    && match.strength() != Strength.WEAK
+                    && topic.kind().isMaskedByDefault()
+                    && storable.admits(topic)
+                    && areFillers(words.subList(match.end(), words.size()))
+                    && !hasOtherMeaning(match, words)
+                    && (best == null || rank(topic) < rank(best))) {
+                best = topic;
+            }
+        }
+        return best;
+    }
+
+    /** Whether the rest of the name makes it a fact about the data, a yes or a no, or something else altogether. */
+    private boolean isOverruled(TermMatch match) {
+        boolean isHeadFirst = Vocabulary.isHeadFirst(languages);
+        boolean isForeign = column.get(match.start()).isForeign();
+        // senha_servidor is the server's password, where email_servidor is the mail server.
+        boolean relatedOverrules = !(isHeadFirst && match.topic().kind() == Kind.PASSWORD);
+        boolean isFirst = true;
+        for (Word word : column.subList(0, match.start())) {
+            if (word.isIn(Role.HEADS)
+                    || (isFirst && isQuestionOrCount(word))
+                    || (isHeadFirst && word.isFact() && (isForeign || word.isForeign()))
+                    || (isHeadFirst && relatedOverrules && word.isIn(Role.RELATED) && word.isForeign())) {
+                return true;
+            }
+            isFirst &= isNeutral(word);
+        }
+        for (Word word : after(match)) {
+            if (word.isFact() || (relatedOverrules && word.isIn(Role.RELATED))) {
+                return true;
+            }
+        }
+        return (match.end() < column.size() && isMoment(last(column))) || hasOtherMeaning(match, column);
+    }
+
+    private boolean isQuestionOrCount(Word word) {
+        // num_phones is a count, but num_telefone is a number to call. Text in notify_phone is where to send.
+        boolean isNumberOf = word.isIn(Role.FORMS) && languages != Vocabulary.ENGLISH;
+        return word.isIn(Role.QUESTIONS) || (word.isIn(Role.COUNTS) && storable != Storable.ANYTHING && !isNumberOf);
+    }
+
+    /** {@code email_confirmation_at} is a moment, where {@code phone_at_work} is a phone. */
+    private static boolean isMoment(Word last) {
+        return last.means("at") || last.means("on");
+    }
+
+    /** Whether the nearest word on either side that says anything is one like the {@code ip} of {@code ip_address}. */
+    private boolean hasOtherMeaning(TermMatch match, List<Word> words) {
+        Topic topic = match.topic();
+        // Addresses and accounts are of so many sorts that even the plainest terms for them, and the table, count.
+        boolean isBroad = topic == Topic.STREET || topic == Topic.BANK;
+        if (!isBroad && match.strength() == Strength.CERTAIN) {
+            return false;
+        }
+        int before = match.start() - 1;
+        while (before >= 0 && words.get(before).isFiller() && !words.get(before).changesMeaningOf(topic)) {
+            before--;
+        }
+        int after = match.end();
+        while (after < words.size() && words.get(after).isFiller() && !words.get(after).changesMeaningOf(topic)) {
+            after++;
+        }
+        if (before >= 0 || after < words.size()) {
+            return (before >= 0 && words.get(before).changesMeaningOf(topic))
+                    || (after < words.size() && words.get(after).changesMeaningOf(topic));
+        }
+        Word subject = subjectOfTable();
+        if (topic == Topic.BANK && words.get(match.start()).means("account")) {
+            return table.stream().anyMatch(word -> word.changesMeaningOf(topic));
+        }
+        return topic == Topic.STREET
+                && words.get(match.start()).means("address")
+                && subject != null
+                && subject.changesMeaningOf(topic)
+                // The address of an email or of a city is no street, but one in a table of them is worth a mask.
+                && !subject.means("email")
+                && !subject.means("city");
+    }
+
+    private boolean stands(TermMatch match, List<TermMatch> matches) {
+        boolean isLast = areNeutral(match.end(), column.size(), matches);
+        boolean isFirst = areNeutral(0, match.start(), matches);
+        return switch (match.strength()) {
+            // A number beside the word "password" is nearly always a setting.
+            case CERTAIN -> isLast || storable == Storable.ANYTHING || !match.topic().isCredential();
+            case DOUBTFUL -> isLast || (isFirst && Vocabulary.isHeadFirst(languages) && storable == Storable.ANYTHING);
+            case WEAK -> isFirst && isLast && hasOwner(match.topic());
+        };
+    }
+
+    private boolean isWorthReview(TermMatch match) {
+        // Every table has a name or a hash. A foreign word that is as vague is rare enough to look at.
+        return match.topic().kind().isMaskedByDefault()
+                && storable == Storable.ANYTHING
+                && (match.strength() != Strength.WEAK
+                        || (column.size() == 1 && column.get(0).isForeign()));
+    }
+
+    /** Whether the column is a person's or, for what places have too, a place's. */
+    private boolean hasOwner(Topic topic) {
+        boolean isPersonal = topic == Topic.NAME || topic.isCredential();
+        Word owner = subjectOfTable();
+        for (Word word : column) {
+            owner = word.isIn(Role.PEOPLE) || word.isIn(Role.PLACES) ? word : owner;
+        }
+        return owner != null && (owner.isIn(Role.PEOPLE) || (!isPersonal && owner.isIn(Role.PLACES)));
+    }
+
+    /** The word that says what the table's rows are: {@code user} in {@code sys_user_info}. */
+    private @Nullable Word subjectOfTable() {
+        Word subject = null;
+        for (Word word : table) {
+            boolean isOwner = word.isIn(Role.PEOPLE) || word.isIn(Role.PLACES);
+            if (Vocabulary.isHeadFirst(languages) && word.isForeign() && (isOwner || word.isFact())) {
+                return word;
+            }
+            subject = word.isFiller() && !isOwner ? subject : word;
+        }
+        return subject;
+    }
+
+    /** Whether some of the column's words say only whose or which, or are terms too, as in {@code cpf_cnpj}. */
+    private boolean areNeutral(int from, int to, List<TermMatch> matches) {
+        for (int i = from; i < to; i++) {
+            boolean isNeutral = isNeutral(column.get(i));
+            for (TermMatch other : matches) {
+                isNeutral |= other.start() <= i
+                        && i < other.end()
+                        && other.start() >= from
+                        && other.end() <= to
+                        && other.strength() == Strength.CERTAIN
+                        && other.topic().kind().isMaskedByDefault();
+            }
+            if (!isNeutral) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    private boolean isNeutral(Word word) {
+        return word.isFiller() || word.isIn(Role.PEOPLE) || word.isIn(Role.PLACES) || abbreviatesTable(word);
+    }
+
+    /** As {@code adh} does in {@code adherents.mdp_adh}, and {@code clt} in {@code clients.clt_cp}. */
+    private boolean abbreviatesTable(Word word) {
+        String letters = word.spelling();
+        if (letters.length() > LONGEST_ABBREVIATION || word.roles() != 0) {
+            return false;
+        }
+        for (Word whole : table) {
+            int at = whole.spelling().charAt(0) == letters.charAt(0) ? 0 : -1;
+            for (int i = 1; at >= 0 && i < letters.length(); i++) {
+                at = whole.spelling().indexOf(letters.charAt(i), at + 1);
+            }
+            if (at >= 0 && letters.length() < whole.spelling().length()) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private static boolean areFillers(List<Word> words) {
+        for (Word word : words) {
+            if (!word.isFiller()) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    private List<Word> after(TermMatch match) {
+        return column.subList(match.end(), column.size());
+    }
+
+    private static Word last(List<Word> words) {
+        return words.get(words.size() - 1);
+    }
+
+    private static <T> List<T> joined(List<T> first, List<T> second) {
+        List<T> all = new ArrayList<>(first);
+        all.addAll(second);
+        return all;
+    }
+}
