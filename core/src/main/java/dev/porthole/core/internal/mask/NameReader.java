@@ -37,7 +37,8 @@ final class NameReader {
     }
 
     static Reading read(String table, String column, Storable storable) {
-        return new NameReader(Words.of(table), Words.of(column), storable).read();
+        List<String> tableWords = Words.of(table);
+        return new NameReader(tableWords, Words.of(column, tableWords), storable).read();
     }
 
     private Reading read() {
@@ -52,13 +53,14 @@ final class NameReader {
                 continue;
             }
             if (stands(match, matches)) {
-                best = best == null || rank(match.topic()) < rank(best.topic()) ? match : best;
+                best = best == null || rank(match) < rank(best) ? match : best;
             } else if (doubt == null && isWorthReview(match)) {
                 doubt = match.topic();
             }
         }
         Topic topic = withTable();
-        if (best != null && (topic == null || rank(best.topic()) <= rank(topic))) {
+        // The table's word goes first only in emails.address.
+        if (best != null && (topic == null || (topic != Topic.EMAIL && best.topic().kind().isMaskedByDefault()))) {
             topic = best.topic();
         }
         Word last = last(column);
@@ -67,11 +69,12 @@ final class NameReader {
     }
 
     /** Of several terms that stand, the lowest in rank says what the column holds, and then the last. */
-    private int rank(Topic topic) {
+    private int rank(TermMatch match) {
+        Topic topic = match.topic();
         if (!topic.kind().isMaskedByDefault()) {
             return 3;
         }
-        if (topic == Topic.STREET) {
+        if (topic == Topic.STREET || match.strength() == Strength.WEAK) {
             return 2;
         }
         // senha_email and email_senha are both a mailbox's password.
@@ -97,12 +100,12 @@ final class NameReader {
 
     private @Nullable Topic withTable(List<Word> owner) {
         List<Word> words = joined(owner, column);
-        Topic best = null;
+        TermMatch best = null;
         for (TermMatch match : TermMatch.in(words, languages)) {
             Topic topic = match.topic();
             // posts.code is no postcode and taxes.id no tax ID.
             boolean isChance = match.end() > owner.size()
-                    && (topic == Topic.POSTCODE || (last(column).means("id") && topic != Topic.SESSION));
+                    && ((last(column).means("code") && !topic.isCredential()) || (last(column).means("id") && topic != Topic.SESSION));
             if (match.start() < owner.size()
                     && !isChance
                     && match.strength() != Strength.WEAK
@@ -110,11 +113,11 @@ final class NameReader {
                     && storable.admits(topic)
                     && areFillers(words.subList(match.end(), words.size()))
                     && !hasOtherMeaning(match, words)
-                    && (best == null || rank(topic) < rank(best))) {
-                best = topic;
+                    && (best == null || rank(match) < rank(best))) {
+                best = match;
             }
         }
-        return best;
+        return best == null ? null : best.topic();
     }
 
     /** Whether the rest of the name makes it a fact about the data, a yes or a no, or something else altogether. */
@@ -192,7 +195,7 @@ final class NameReader {
             // A number beside the word "password" is nearly always a setting.
             case CERTAIN -> isLast || storable == Storable.ANYTHING || !match.topic().isCredential();
             case DOUBTFUL -> isLast || (isFirst && Vocabulary.isHeadFirst(languages) && storable == Storable.ANYTHING);
-            case WEAK -> isFirst && isLast && hasOwner(match.topic());
+            case WEAK -> isFirst && isLast && hasOwner(match);
         };
     }
 
@@ -205,11 +208,19 @@ final class NameReader {
     }
 
     /** Whether the column is a person's or, for what places have too, a place's. */
-    private boolean hasOwner(Topic topic) {
+    private boolean hasOwner(TermMatch match) {
+        Topic topic = match.topic();
         boolean isPersonal = topic == Topic.NAME || topic.isCredential();
         Word owner = subjectOfTable();
-        for (Word word : column) {
-            owner = word.isIn(Role.PEOPLE) || word.isIn(Role.PLACES) ? word : owner;
+        for (int i = 0; i < column.size(); i++) {
+            Word word = column.get(i);
+            if (word.isIn(Role.PEOPLE) || word.isIn(Role.PLACES)) {
+                // cp_cliente is a postcode, but house_owner is someone.
+                if (i >= match.end() && languages == Vocabulary.ENGLISH && word.isIn(Role.PEOPLE)) {
+                    return false;
+                }
+                owner = word;
+            }
         }
         return owner != null && (owner.isIn(Role.PEOPLE) || (!isPersonal && owner.isIn(Role.PLACES)));
     }

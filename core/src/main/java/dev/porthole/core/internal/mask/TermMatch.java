@@ -44,9 +44,14 @@ record TermMatch(Topic topic, Strength strength, int start, int end) {
         }
         List<Term> found = new ArrayList<>();
         for (Term term : Vocabulary.terms(letters.toString())) {
-            // t_in is no TIN. A phrase or a weak term has more to go on than its language.
+            // t_in is no TIN.
             boolean isWhole = span.size() == 1 || term.isPhrase() || letters.length() >= Words.SHORTEST_UNMISTAKABLE;
-            if (isWhole && (span.size() > 1 || term.strength() == Strength.WEAK || isOf(term, languages))) {
+            // A weak term has its table to go on, so it needs no sign of its language, unless English has the word too.
+            boolean needsLanguage = span.size() == 1
+                    && !term.isPhrase()
+                    && (term.strength() != Strength.WEAK
+                            || (Vocabulary.languagesOf(letters.toString()) & Vocabulary.ENGLISH) != 0);
+            if (isWhole && (!needsLanguage || isOf(term, languages))) {
                 found.add(term);
             }
         }

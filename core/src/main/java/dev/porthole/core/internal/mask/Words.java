@@ -29,6 +29,11 @@ final class Words {
 
     /** The words of a name in lower case, without accents, inflections or digits. */
     static List<String> of(String name) {
+        return of(name, List.of());
+    }
+
+    /** The words of a column's name, which may have the start of its table's run into it: {@code clientes.telcli}. */
+    static List<String> of(String name, List<String> table) {
         String text = withoutAccents(name);
         List<String> words = new ArrayList<>();
         int start = 0;
@@ -38,7 +43,28 @@ final class Words {
                 start = i + 1;
             }
         }
-        return words;
+        List<String> split = new ArrayList<>();
+        for (String word : words) {
+            if (Vocabulary.languagesOf(word) != 0 || !addWithoutTable(word, table, split)) {
+                split.add(word);
+            }
+        }
+        return split;
+    }
+
+    /** Adds what is left of a run without its table's abbreviation, if that is known words. */
+    private static boolean addWithoutTable(String run, List<String> table, List<String> words) {
+        for (String whole : table) {
+            for (int length = Math.min(whole.length(), run.length() - 2); length >= SHORTEST_STEM; length--) {
+                String abbreviation = whole.substring(0, length);
+                if ((run.startsWith(abbreviation) && addKnownWords(run.substring(length), words))
+                        || (run.endsWith(abbreviation)
+                                && addKnownWords(run.substring(0, run.length() - length), words))) {
+                    return true;
+                }
+            }
+        }
+        return false;
     }
 
     /**
@@ -126,7 +152,7 @@ final class Words {
         for (int length = Math.min(run.length(), LONGEST_WORD); length >= shortest; length--) {
             for (int at = 0; at + length <= run.length(); at++) {
                 String part = run.substring(at, at + length);
-                if (isUnmistakable(part)) {
+                if (isUnmistakable(part, at == 0 || at + length == run.length())) {
                     addRun(run.substring(0, at), true, words);
                     if (!addKnownWords(part, words)) {
                         words.add(part);
@@ -148,9 +174,11 @@ final class Words {
         words.add(run);
     }
 
-    private static boolean isUnmistakable(String letters) {
+    private static boolean isUnmistakable(String letters, boolean isAtAnEnd) {
         List<Term> terms = Vocabulary.terms(letters);
-        if (terms.isEmpty() && Vocabulary.languagesOf(letters) != 0) {
+        // Of all the languages' words, the shortest still turn up by chance: "adres" in "encadrés".
+        boolean isClear = isAtAnEnd || letters.length() != SHORTEST_UNMISTAKABLE;
+        if (terms.isEmpty() && isClear && Vocabulary.languagesOf(letters) != 0) {
             terms = Vocabulary.terms(Vocabulary.word(letters, ANY_LANGUAGE).standard());
         }
         for (Term term : terms) {
@@ -186,7 +214,7 @@ final class Words {
         String word = run.substring(start, end);
         int own = Vocabulary.languagesOf(word);
         int languages = (own & ENGLISH) == 0 ? before.languages() & own : before.languages();
-        if (languages == 0) {
+        if (languages == 0 || (word.length() <= SHORTEST_STEM && !isWorthSplittingOff(word, own, start, end, run))) {
             return;
         }
         // A word costs two and an inflection one, so that "status" is not read as the plural of another word.
@@ -199,6 +227,19 @@ final class Words {
                 keepCheaper(new Split(before, word, before.cost() + 3, languages), inflected, endingAt);
             }
         }
+    }
+
+    /** Short words spell others by chance ("pas" and "tel"), so one is split off only if it could matter. */
+    private static boolean isWorthSplittingOff(String word, int languages, int start, int end, String run) {
+        if ((languages & ENGLISH) != 0 || isIdeographic(word)) {
+            return true;
+        }
+        Word read = Vocabulary.word(word, languages);
+        if (read.isIn(Role.JOINERS)) {
+            return start > 0 && end < run.length();
+        }
+        return !Vocabulary.terms(word).isEmpty()
+                || (word.length() > 2 && (!read.means(word) || read.isIn(Role.FORMS) || read.isIn(Role.PEOPLE)));
     }
 
     private static void keepCheaper(Split split, int end, @Nullable Split[] endingAt) {
