@@ -60,15 +60,17 @@ public final class ColumnNames {
 
     private static @Nullable Kind below(@Nullable Kind outer, Reading key) {
         Kind own = kind(key.topic());
-        if (outer == null || (own != null && own.isMaskedByDefault())) {
+        if (outer == null || (own != null && own.isCredential())) {
             return own;
         }
-        if (own != null) {
-            return outer == Kind.ADDRESS || !outer.isMaskedByDefault() ? own : outer;
+        if (outer.isCredential()) {
+            // email.host is a setting, but passwords.host and passwords.email are passwords.
+            return own == null && key.isFact() ? null : outer;
         }
-        // email.host is a setting, but passwords.host is the host's password.
-        boolean isCredential = outer == Kind.PASSWORD || outer == Kind.SECRET;
-        return key.isFact() || (key.isRelated() && !isCredential) ? null : outer;
+        if (own == null) {
+            return key.isFact() || key.isRelated() ? null : outer;
+        }
+        return own.isMaskedByDefault() || outer == Kind.ADDRESS || !outer.isMaskedByDefault() ? own : outer;
     }
 
     private static Reading read(String table, String column, String type) {

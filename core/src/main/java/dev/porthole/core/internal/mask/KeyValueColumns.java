@@ -12,21 +12,73 @@ import java.util.Set;
 public final class KeyValueColumns {
     /** What a key column is called, the likeliest first. Other languages come to these through the vocabulary. */
     private static final List<String> KEYS = List.of(
-            "key", "k", "field", "column", "attribute", "property", "parameter", "setting", "option", "preference",
-            "variable", "config", "path", "name", "code", "item", "label", "tag", "type", "kind");
+            "key",
+            "k",
+            "field",
+            "column",
+            "attribute",
+            "property",
+            "parameter",
+            "setting",
+            "option",
+            "preference",
+            "variable",
+            "config",
+            "path",
+            "name",
+            "code",
+            "item",
+            "label",
+            "tag",
+            "type",
+            "kind");
 
     /** In a table or a column that is named for one of these, a value may go by a vaguer name. */
     private static final Set<String> SETTINGS = Set.of(
-            "field", "attribute", "property", "parameter", "setting", "option", "preference", "variable", "config", "meta");
+            "field",
+            "attribute",
+            "property",
+            "parameter",
+            "setting",
+            "option",
+            "preference",
+            "variable",
+            "config",
+            "meta");
 
     private static final Set<String> VALUES = Set.of("value", "v");
     private static final Set<String> VAGUE_VALUES = Set.of("data", "content", "text", "string", "json", "setting");
 
     /** These tell one value column from another: {@code old_value}, {@code string_value}. */
     private static final Set<String> VARIANTS = Set.of(
-            "old", "new", "previous", "current", "before", "after", "from", "to", "original", "default", "string",
-            "text", "char", "varchar", "int", "integer", "number", "long", "short", "big", "large", "json", "blob",
-            "binary", "raw", "encrypted", "serialized", "data");
+            "old",
+            "new",
+            "previous",
+            "current",
+            "before",
+            "after",
+            "from",
+            "to",
+            "original",
+            "default",
+            "string",
+            "text",
+            "char",
+            "varchar",
+            "int",
+            "integer",
+            "number",
+            "long",
+            "short",
+            "big",
+            "large",
+            "json",
+            "blob",
+            "binary",
+            "raw",
+            "encrypted",
+            "serialized",
+            "data");
 
     private KeyValueColumns() {}
 

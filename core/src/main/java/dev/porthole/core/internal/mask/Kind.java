@@ -35,6 +35,10 @@ public enum Kind {
         return setting;
     }
 
+    boolean isCredential() {
+        return this == PASSWORD || this == SECRET;
+    }
+
     public boolean isMaskedByDefault() {
         return this != NAME && this != CITY && this != BIRTHDATE;
     }

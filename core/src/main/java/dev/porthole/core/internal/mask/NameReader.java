@@ -60,7 +60,9 @@ final class NameReader {
         }
         Topic topic = withTable();
         // The table's word goes first only in emails.address.
-        if (best != null && (topic == null || (topic != Topic.EMAIL && best.topic().kind().isMaskedByDefault()))) {
+        if (best != null
+                && (topic == null
+                        || (topic != Topic.EMAIL && best.topic().kind().isMaskedByDefault()))) {
             topic = best.topic();
         }
         Word last = last(column);
@@ -105,13 +107,14 @@ final class NameReader {
             Topic topic = match.topic();
             // posts.code is no postcode and taxes.id no tax ID.
             boolean isChance = match.end() > owner.size()
-                    && ((last(column).means("code") && !topic.isCredential()) || (last(column).means("id") && topic != Topic.SESSION));
+                    && ((last(column).means("code") && !topic.isCredential())
+                            || (last(column).means("id") && topic != Topic.SESSION));
             if (match.start() < owner.size()
                     && !isChance
                     && match.strength() != Strength.WEAK
                     && topic.kind().isMaskedByDefault()
                     && storable.admits(topic)
-                    && areFillers(words.subList(match.end(), words.size()))
+                    && isWhatEnds(match, words)
                     && !hasOtherMeaning(match, words)
                     && (best == null || rank(match) < rank(best))) {
                 best = match;
@@ -159,8 +162,8 @@ final class NameReader {
     private boolean hasOtherMeaning(TermMatch match, List<Word> words) {
         Topic topic = match.topic();
         // Addresses and accounts are of so many sorts that even the plainest terms for them, and the table, count.
-        boolean isBroad = topic == Topic.STREET || topic == Topic.BANK;
-        if (!isBroad && match.strength() == Strength.CERTAIN) {
+        boolean isAddress = topic == Topic.STREET && words.get(match.start()).means("address");
+        if (!isAddress && topic != Topic.BANK && match.strength() == Strength.CERTAIN) {
             return false;
         }
         int before = match.start() - 1;
@@ -168,7 +171,9 @@ final class NameReader {
             before--;
         }
         int after = match.end();
-        while (after < words.size() && words.get(after).isFiller() && !words.get(after).changesMeaningOf(topic)) {
+        while (after < words.size()
+                && words.get(after).isFiller()
+                && !words.get(after).changesMeaningOf(topic)) {
             after++;
         }
         if (before >= 0 || after < words.size()) {
@@ -179,8 +184,7 @@ final class NameReader {
         if (topic == Topic.BANK && words.get(match.start()).means("account")) {
             return table.stream().anyMatch(word -> word.changesMeaningOf(topic));
         }
-        return topic == Topic.STREET
-                && words.get(match.start()).means("address")
+        return isAddress
                 && subject != null
                 && subject.changesMeaningOf(topic)
                 // The address of an email or of a city is no street, but one in a table of them is worth a mask.
@@ -193,7 +197,8 @@ final class NameReader {
         boolean isFirst = areNeutral(0, match.start(), matches);
         return switch (match.strength()) {
             // A number beside the word "password" is nearly always a setting.
-            case CERTAIN -> isLast || storable == Storable.ANYTHING || !match.topic().isCredential();
+            case CERTAIN ->
+                isLast || storable == Storable.ANYTHING || !match.topic().isCredential();
             case DOUBTFUL -> isLast || (isFirst && Vocabulary.isHeadFirst(languages) && storable == Storable.ANYTHING);
             case WEAK -> isFirst && isLast && hasOwner(match);
         };
@@ -264,7 +269,7 @@ final class NameReader {
     /** As {@code adh} does in {@code adherents.mdp_adh}, and {@code clt} in {@code clients.clt_cp}. */
     private boolean abbreviatesTable(Word word) {
         String letters = word.spelling();
-        if (letters.length() > LONGEST_ABBREVIATION || word.roles() != 0) {
+        if (letters.length() > LONGEST_ABBREVIATION || (word.roles() != 0 && !word.isIn(Role.WORDS))) {
             return false;
         }
         for (Word whole : table) {
@@ -279,9 +284,10 @@ final class NameReader {
         return false;
     }
 
-    private static boolean areFillers(List<Word> words) {
-        for (Word word : words) {
-            if (!word.isFiller()) {
+    private static boolean isWhatEnds(TermMatch match, List<Word> words) {
+        for (Word word : words.subList(match.end(), words.size())) {
+            // The key of a secret is the thing itself; elsewhere it is what rows are joined by.
+            if (!word.isFiller() && !(word.means("key") && match.topic() == Topic.SECRET)) {
                 return false;
             }
         }

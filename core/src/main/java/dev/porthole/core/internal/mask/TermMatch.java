@@ -55,6 +55,15 @@ record TermMatch(Topic topic, Strength strength, int start, int end) {
                 found.add(term);
             }
         }
+        if (span.size() > 1 && letters.length() >= Words.SHORTEST_UNMISTAKABLE) {
+            // e_posta is one word in two pieces.
+            String whole = letters.toString();
+            String english =
+                    Vocabulary.word(whole, Vocabulary.languagesOf(whole)).standard();
+            if (!english.equals(whole)) {
+                addTranslated(english, false, languages, found);
+            }
+        }
         String translated = String.join("", standard);
         if (!translated.contentEquals(letters)) {
             addTranslated(translated, span.size() > 1, languages, found);

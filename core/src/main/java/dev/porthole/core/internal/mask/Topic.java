@@ -39,6 +39,6 @@ enum Topic {
     }
 
     boolean isCredential() {
-        return kind == Kind.PASSWORD || kind == Kind.SECRET;
+        return kind.isCredential();
     }
 }

@@ -19,7 +19,8 @@ import org.jspecify.annotations.Nullable;
  */
 final class Vocabulary {
     /** English comes first, since the others are explained in its words. */
-    static final List<String> FILES = List.of("en", "de", "fr", "es", "pt", "it", "nl", "pl", "tr", "id", "zh", "other");
+    static final List<String> FILES =
+            List.of("en", "de", "fr", "es", "pt", "it", "nl", "pl", "tr", "id", "zh", "other");
 
     static final int ENGLISH = 1;
 

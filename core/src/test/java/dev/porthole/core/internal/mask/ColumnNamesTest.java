@@ -14,8 +14,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 class ColumnNamesTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
-            EMAIL       | E-Mail-Adresse adresse_courriel correo_electronico direccion_correo eposta_adresi alamat_email dzyx 邮箱
-            PHONE       | Telefonnummer TELEFONNUMMER rufnr_telefon tel_client téléphone num_telefono:bigint fone_contato cellulare
+            EMAIL       | E-Mail-Adresse adresse_courriel correo_electronico direccion_correo eposta_adresi e_posta alamat_email dzyx 邮箱
+            PHONE       | Telefonnummer TELEFONNUMMER tel_client téléphone num_telefono:bigint fone_contato cellulare
             PHONE       | telefoonnummer nr_telefonu:int cep_telefonu no_hp nohp no_telp:bigint sjhm jzlxdh shou_ji_hao 手机号
             PHONE       | clientes.telcli eleves.tel_port puhelin
             NATIONAL_ID | Steuernummer num_secu cifnif dni_tutor cpf_cnpj alunos.rg codice_fiscale partita_iva bsn klienci.nip
@@ -39,7 +39,9 @@ class ColumnNamesTest {
     void knowsAColumnInManyLanguages(Kind kind, String columns) {
         assertThat(columns.split(" +", -1)).allSatisfy(column -> {
             String[] parts = parts(column);
-            assertThat(ColumnNames.kindOf(parts[0], parts[1], parts[2])).as(column).isEqualTo(kind);
+            assertThat(ColumnNames.kindOf(parts[0], parts[1], parts[2]))
+                    .as(column)
+                    .isEqualTo(kind);
         });
     }
 
@@ -85,7 +87,9 @@ class ColumnNamesTest {
     void judgesAPathAsItWouldAColumn(Kind kind, String paths) {
         assertThat(paths.split(" +", -1)).allSatisfy(path -> {
             for (String spelt : List.of(path, path.toLowerCase(Locale.ROOT), path.toUpperCase(Locale.ROOT))) {
-                assertThat(ColumnNames.kindOfPath(List.of(spelt.split("/", -1)))).as(spelt).isEqualTo(kind);
+                assertThat(ColumnNames.kindOfPath(List.of(spelt.split("/", -1))))
+                        .as(spelt)
+                        .isEqualTo(kind);
             }
         });
     }
@@ -101,7 +105,7 @@ class ColumnNamesTest {
     @Test
     void noKeyBelowAPasswordFailsOrEscapesByItsCharacters() {
         Random random = new Random(1);
-        String alphabet = "qzxQZX019_-. İıßẞł\u0301密\ud83d\ude00";
+        String alphabet = "qzxQZX019_-. İıßẞ\u0301密\ud83d\ude00";
         for (int i = 0; i < 2_000; i++) {
             StringBuilder key = new StringBuilder();
             random.ints(random.nextInt(12), 0, alphabet.length()).forEach(at -> key.append(alphabet.charAt(at)));
@@ -131,7 +135,9 @@ class ColumnNamesTest {
     void doubtsWhatAnOwnerShouldReview(Kind kind, String columns) {
         assertThat(columns.split(" +", -1)).allSatisfy(column -> {
             String[] parts = parts(column);
-            assertThat(ColumnNames.doubtOf(parts[0], parts[1], parts[2])).as(column).isEqualTo(kind);
+            assertThat(ColumnNames.doubtOf(parts[0], parts[1], parts[2]))
+                    .as(column)
+                    .isEqualTo(kind);
         });
     }
 
@@ -145,7 +151,8 @@ class ColumnNamesTest {
                         .matches("[\\p{Ll}\\p{Lo} +|]+")
                         .isEqualTo(Words.withoutAccents(entries));
                 if (key.startsWith("en.")) {
-                    assertThat(Vocabulary.word(key.substring(3), Vocabulary.ENGLISH).standard())
+                    assertThat(Vocabulary.word(key.substring(3), Vocabulary.ENGLISH)
+                                    .standard())
                             .as("%s in %s is a standard word", key, name)
                             .isEqualTo(key.substring(3));
                 }

@@ -68,10 +68,16 @@ class SensitiveColumnsTest {
     @Test
     void addressesCoverCitiesButCitiesDoNotCoverStreets() {
         assertThat(kindOf(Policy.DEFAULT, "street")).contains("address");
-        assertThat(kindOf(Policy.builder().maskColumns("@cities").build(), "city")).contains("address");
-        assertThat(kindOf(Policy.builder().revealColumns("@cities").build(), "street")).contains("address");
-        Policy revealed = Policy.builder().maskColumns("@cities").revealColumns("@addresses").build();
-        assertThat(List.of("street", "city")).allMatch(column -> kindOf(revealed, column).isEmpty());
+        assertThat(kindOf(Policy.builder().maskColumns("@cities").build(), "city"))
+                .contains("address");
+        assertThat(kindOf(Policy.builder().revealColumns("@cities").build(), "street"))
+                .contains("address");
+        Policy revealed = Policy.builder()
+                .maskColumns("@cities")
+                .revealColumns("@addresses")
+                .build();
+        assertThat(List.of("street", "city"))
+                .allMatch(column -> kindOf(revealed, column).isEmpty());
     }
 
     @ParameterizedTest
