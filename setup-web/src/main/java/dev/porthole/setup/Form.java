@@ -3,6 +3,7 @@ package dev.porthole.setup;
 import dev.porthole.core.Engine;
 import dev.porthole.core.PortholeException;
 import dev.porthole.core.env.Secret;
+import dev.porthole.core.internal.text.NamePattern;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -84,10 +85,7 @@ final class Form {
             }
         }
         if (LISTS.contains(key)) {
-            return Stream.of(text(key).split("[,\\r\\n]", -1))
-                    .map(String::strip)
-                    .filter(glob -> !glob.isEmpty())
-                    .toList();
+            return NamePattern.entriesOf(text(key));
         }
         return SWITCHES.contains(key) ? text(key).equals("true") : text(key);
     }

@@ -5,6 +5,7 @@ import dev.porthole.core.PortholeException;
 import dev.porthole.core.answer.Fault;
 import dev.porthole.core.env.Environment;
 import dev.porthole.core.internal.text.Glob;
+import dev.porthole.core.internal.text.NamePattern;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -33,6 +34,9 @@ public record AuditFilter(
             throw PortholeException.invalid(
                     "limit is " + limit + ", which is out of range.", "Use a number from 1 to " + MOST_CALLS + ".");
         }
+        if (table != null) {
+            NamePattern.parse("table", NamePattern.Shape.OBJECT, table);
+        }
         List<String> verdicts = new ArrayList<>(List.of("ok", "refused", Fault.CODE));
         Arrays.stream(ErrorCode.values()).map(ErrorCode::id).forEach(verdicts::add);
         if (verdict != null && verdicts.stream().noneMatch(verdict::equalsIgnoreCase)) {
@@ -57,7 +61,11 @@ public record AuditFilter(
                 .anyMatch(code -> code.isRefusal() && code.id().equals(verdict));
     }
 
-    private static boolean readsTable(String glob, List<String> tables) {
+    /** The trail holds names without their quotes. */
+    private static boolean readsTable(String pattern, List<String> tables) {
+        String glob = String.join(
+                ".",
+                NamePattern.parse("table", NamePattern.Shape.OBJECT, pattern).parts());
         return tables.stream().anyMatch(name -> Glob.matches(glob, name) || Glob.matches("*." + glob, name));
     }
 }

@@ -1,6 +1,8 @@
 package dev.porthole.core.env;
 
 import dev.porthole.core.PortholeException;
+import dev.porthole.core.internal.text.NamePattern;
+import dev.porthole.core.internal.text.NamePattern.Shape;
 import java.time.Duration;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
@@ -62,6 +64,12 @@ public record Policy(
         requireRange("maxBytes", maxBytes, 1_000, 120_000);
         requireRange("maxConnections", maxConnections, 1, 100);
         requireRange("lookupsPerHour", lookupsPerHour, 0, 1_000_000);
+        requirePatterns("databases", Shape.DATABASE, databases);
+        requirePatterns("allow", Shape.OBJECT, allow);
+        requirePatterns("allow", Shape.OBJECT, narrowedTo);
+        requirePatterns("deny", Shape.OBJECT, deny);
+        requirePatterns("maskColumns", Shape.COLUMN, maskColumns);
+        requirePatterns("revealColumns", Shape.COLUMN, revealColumns);
         databases = List.copyOf(databases);
         allow = List.copyOf(allow);
         deny = List.copyOf(deny);
@@ -109,6 +117,14 @@ public record Policy(
 
     public boolean redactsPlans() {
         return plans == null ? hidesObjects() : plans == Plans.REDACTED;
+    }
+
+    private static void requirePatterns(String key, Shape shape, List<String> entries) {
+        for (String entry : entries) {
+            if (shape != Shape.COLUMN || !NamePattern.isKind(entry)) {
+                NamePattern.parse(key, shape, entry);
+            }
+        }
     }
 
     private static void requireRange(String key, int value, int least, int most) {

@@ -18,6 +18,7 @@ public final class Call {
     private final Caller caller;
     private final Passwords passwords;
     private final long started = System.nanoTime();
+    private @Nullable Visibility visibility;
     private long allowance;
     private @Nullable String sql;
     private @Nullable List<String> tables = List.of();
@@ -49,7 +50,10 @@ public final class Call {
     }
 
     public Visibility visibility() {
-        return new Visibility(environment);
+        if (visibility == null) {
+            visibility = new Visibility(environment);
+        }
+        return visibility;
     }
 
     /** The database that the call is on; null for the login's default. */

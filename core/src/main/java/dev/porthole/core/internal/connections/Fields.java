@@ -2,6 +2,7 @@ package dev.porthole.core.internal.connections;
 
 import dev.porthole.core.PortholeException;
 import dev.porthole.core.internal.text.Choices;
+import dev.porthole.core.internal.text.NamePattern;
 import dev.porthole.core.internal.text.NearMisses;
 import java.math.BigDecimal;
 import java.nio.file.Path;
@@ -102,7 +103,7 @@ public final class Fields {
     public List<String> patterns(String key) {
         Object value = values.get(key);
         List<String> patterns = new ArrayList<>();
-        for (String pattern : value instanceof String text ? List.of(text.split(",", -1)) : texts(key)) {
+        for (String pattern : value instanceof String text ? NamePattern.entriesOf(text) : texts(key)) {
             if (!pattern.isBlank()) {
                 patterns.add(pattern.strip());
             }

@@ -1,5 +1,6 @@
 package dev.porthole.core.internal.explore;
 
+import dev.porthole.core.internal.text.QuotedNames;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -47,7 +48,7 @@ final class References {
     }
 
     static Stream<String> commonTables(String sql) {
-        return found(COMMON_TABLE, 1, sql).map(TypedName::unquoted);
+        return found(COMMON_TABLE, 1, sql).map(QuotedNames::unquoted);
     }
 
     /** The names that follow a comma in a {@code FROM} clause. */

@@ -3,6 +3,7 @@ package dev.porthole.core.internal.explore;
 import dev.porthole.core.ExploreAction;
 import dev.porthole.core.ExploreRequest;
 import dev.porthole.core.PortholeException;
+import dev.porthole.core.internal.text.QuotedNames;
 import dev.porthole.core.spi.catalog.NameFilter;
 import dev.porthole.core.spi.catalog.Slice;
 import java.util.List;
@@ -52,7 +53,7 @@ record Request(ExploreRequest raw) {
     @Nullable
     String schema() {
         String schema = given(raw.schema());
-        return schema == null ? null : TypedName.unquoted(schema);
+        return schema == null ? null : QuotedNames.unquoted(schema);
     }
 
     @Nullable

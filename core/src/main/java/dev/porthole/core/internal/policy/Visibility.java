@@ -4,23 +4,31 @@ import dev.porthole.core.Engine;
 import dev.porthole.core.PortholeException;
 import dev.porthole.core.env.Environment;
 import dev.porthole.core.env.Policy;
-import dev.porthole.core.internal.text.Glob;
+import dev.porthole.core.internal.text.NamePattern;
+import dev.porthole.core.internal.text.NamePattern.Shape;
 import dev.porthole.core.spi.ObjectName;
 import java.util.List;
 import java.util.Locale;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The one reading of {@code databases}, {@code allow} and {@code deny}, for queries and for discovery alike. */
 public final class Visibility {
-    /** A glob that begins so can only be meant for the engine's own catalog. */
     private static final List<String> CATALOG_PREFIXES = List.of("pg_", "sqlite_", "pragma_");
 
     private final Environment environment;
-    private final Policy policy;
+    private final List<NamePattern> databases;
+    private final List<NamePattern> allow;
+    private final List<NamePattern> deny;
+    private final List<NamePattern> narrowedTo;
 
     public Visibility(Environment environment) {
         this.environment = environment;
-        this.policy = environment.policy();
+        Policy policy = environment.policy();
+        this.databases = NamePattern.parseAll("databases", Shape.DATABASE, policy.databases());
+        this.allow = NamePattern.parseAll("allow", Shape.OBJECT, policy.allow());
+        this.deny = NamePattern.parseAll("deny", Shape.OBJECT, policy.deny());
+        this.narrowedTo = NamePattern.parseAll("allow", Shape.OBJECT, policy.narrowedTo());
     }
 
     public boolean reaches(String database) {
@@ -30,14 +38,13 @@ public final class Visibility {
         if (database.equals(environment.endpoint().database())) {
             return true;
         }
-        return policy.databases().isEmpty() ? policy.allow().isEmpty() : Glob.anyMatches(policy.databases(), database);
+        return databases.isEmpty() ? allow.isEmpty() : databases.stream().anyMatch(entry -> entry.matches(database));
     }
 
     /** Whether a name in a query could lead to a database that is out of reach. */
     public boolean limitsNamedDatabases() {
         boolean namesCrossDatabases = environment.engine() == Engine.SQLSERVER || environment.engine() == Engine.MYSQL;
-        return namesCrossDatabases
-                && !(policy.databases().isEmpty() && policy.allow().isEmpty());
+        return namesCrossDatabases && !(databases.isEmpty() && allow.isEmpty());
     }
 
     public void requireDatabase(@Nullable String database) {
@@ -55,23 +62,31 @@ public final class Visibility {
 
     /** Whether a table, view or routine of the user's own passes {@code allow} and {@code deny}. */
     public boolean shows(ObjectName object) {
-        return !denies(object) && (policy.allow().isEmpty() || lists(object));
+        return !denies(object) && (allow.isEmpty() || lists(object));
     }
 
     private boolean denies(ObjectName object) {
-        return excludes(object) || (!policy.narrowedTo().isEmpty() && !matchesAny(policy.narrowedTo(), object));
+        return excludes(object)
+                || (!narrowedTo.isEmpty()
+                        && matching(narrowedTo, object).findAny().isEmpty());
     }
 
-    /** Whether {@code deny} names an object, and so also its partitions and the synonyms that it goes by. */
+    /** Whether {@code deny} names an object, and so also its copies, its synonyms and the views over it. */
     public boolean excludes(ObjectName object) {
-        // A name may hold dots of its own.
-        return matchesAny(policy.deny(), object)
-                || (object.name().contains(".") && Glob.anyMatches(policy.deny(), object.name()));
+        return deny.stream().anyMatch(entry -> entry.mayMean(object.database(), object.schema(), object.name()));
     }
 
-    /** Whether {@code allow} names an object, as it must a function: what that reads cannot be checked. */
+    /** Whether {@code allow} covers an object, as it must a function. */
     public boolean lists(ObjectName object) {
-        return !denies(object) && matchesAny(policy.allow(), object);
+        return !denies(object) && matching(allow, object).findAny().isPresent();
+    }
+
+    /**
+     * Whether {@code allow} picks an object by its name or a part of that, which lets it read what {@code deny} hides.
+     * Whoever writes {@code *} or {@code dbo.*} has no particular view in mind.
+     */
+    public boolean names(ObjectName object) {
+        return !denies(object) && matching(allow, object).anyMatch(NamePattern::picksByName);
     }
 
     /**
@@ -80,40 +95,18 @@ public final class Visibility {
      */
     public boolean listsCatalog(ObjectName object) {
         return !denies(object)
-                && policy.allow().stream()
-                        .map(Visibility::parts)
-                        .anyMatch(parts -> matches(parts, object) && isMeantForCatalog(parts, object));
+                && matching(allow, object)
+                        .anyMatch(entry -> hasCatalogPrefix(entry.part(0))
+                                || (environment.engine() != Engine.SQLITE
+                                        && entry.part(1).equalsIgnoreCase(object.schema())));
     }
 
-    private boolean isMeantForCatalog(String[] parts, ObjectName object) {
-        String name = parts[parts.length - 1].toLowerCase(Locale.ROOT);
-        return CATALOG_PREFIXES.stream().anyMatch(name::startsWith)
-                || (parts.length > 1
-                        && environment.engine() != Engine.SQLITE
-                        && parts[parts.length - 2].equalsIgnoreCase(object.schema()));
+    /** Whether a glob of a table's name can only be meant for the engine's own catalog. */
+    public static boolean hasCatalogPrefix(String glob) {
+        return CATALOG_PREFIXES.stream().anyMatch(glob.toLowerCase(Locale.ROOT)::startsWith);
     }
 
-    private static boolean matchesAny(List<String> globs, ObjectName object) {
-        return globs.stream().anyMatch(glob -> matches(parts(glob), object));
-    }
-
-    /** People copy names from SQL, quotes and all. A {@code deny} that matched nothing for that would hide nothing. */
-    private static String[] parts(String glob) {
-        String[] parts = glob.split("\\.", 3);
-        for (int index = 0; index < parts.length; index++) {
-            String part = parts[index].strip();
-            boolean quoted = part.length() > 2
-                    && "[\"`".indexOf(part.charAt(0)) >= 0
-                    && "]\"`".indexOf(part.charAt(part.length() - 1)) >= 0;
-            parts[index] = quoted ? part.substring(1, part.length() - 1) : part.isEmpty() ? "*" : part;
-        }
-        return parts;
-    }
-
-    private static boolean matches(String[] parts, ObjectName object) {
-        int last = parts.length - 1;
-        return Glob.matches(parts[last], object.name())
-                && (last < 1 || Glob.matches(parts[last - 1], object.schema()))
-                && (last < 2 || Glob.matches(parts[0], object.database()));
+    private static Stream<NamePattern> matching(List<NamePattern> entries, ObjectName object) {
+        return entries.stream().filter(entry -> entry.matches(object.database(), object.schema(), object.name()));
     }
 }

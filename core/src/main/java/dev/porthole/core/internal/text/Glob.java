@@ -1,7 +1,5 @@
 package dev.porthole.core.internal.text;
 
-import java.util.List;
-
 /** Patterns in which {@code *} is any run of characters and {@code ?} is one, matched regardless of case. */
 public final class Glob {
     private Glob() {}
@@ -31,9 +29,5 @@ public final class Glob {
             inPattern++;
         }
         return inPattern == pattern.length();
-    }
-
-    public static boolean anyMatches(List<String> patterns, String text) {
-        return patterns.stream().anyMatch(pattern -> matches(pattern, text));
     }
 }

@@ -1,16 +1,21 @@
 package dev.porthole.core.internal.policy;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.porthole.core.Engine;
+import dev.porthole.core.PortholeException;
 import dev.porthole.core.env.Endpoint;
 import dev.porthole.core.env.Environment;
 import dev.porthole.core.env.Grants;
 import dev.porthole.core.env.Policy;
+import dev.porthole.core.internal.text.NamePattern;
 import dev.porthole.core.spi.ObjectName;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class VisibilityTest {
@@ -23,6 +28,67 @@ class VisibilityTest {
     void denyHidesATableHoweverItsNameIsWritten(String glob) {
         assertThat(under(Policy.builder().allow("*").deny(glob)).shows(PEOPLE)).isFalse();
         assertThat(under(Policy.builder().allow(glob)).shows(PEOPLE)).isTrue();
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            "Pay.2024"           | Pay.2024
+            dbo . [Pay.2024]     | Pay.2024
+            shop.dbo.`Pay.*`     | Pay.2024
+            "a""b"               | a"b
+            [a]]b]               | a]b
+            price [EUR]          | price [EUR]
+            "a,b"                | a,b
+            """)
+    void quotesKeepANameWhole(String glob, String name) {
+        ObjectName table = new ObjectName("shop", "dbo", name);
+        assertThat(under(Policy.builder().deny(glob)).shows(table)).isFalse();
+        assertThat(under(Policy.builder().allow(glob)).shows(table)).isTrue();
+        assertThat(under(Policy.builder().allow(glob)).shows(new ObjectName("shop", "Pay", "2024")))
+                .isFalse();
+        assertThat(NamePattern.entriesOf("x, " + glob + ",\r\ny")).containsExactly("x", glob, "y");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"Pay.2024", "dbo.Pay.2024", "*.2024", "Pay.*"})
+    void onlyDenyForgivesForgottenQuotes(String glob) {
+        ObjectName table = new ObjectName("shop", "dbo", "Pay.2024");
+        assertThat(under(Policy.builder().deny(glob)).shows(table)).isFalse();
+        assertThat(under(Policy.builder().allow(glob)).shows(table)).isFalse();
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {"\"Pay.2024", "Pay.2024\"", "[a]b", "[a\"", "a]", "\"\"", "", "dbo.", ".people", "a.b.c.d.e"})
+    void aMalformedEntryIsRejectedUnderItsKey(String entry) {
+        Map.of(
+                        "allow", Policy.builder().allow(entry),
+                        "deny", Policy.builder().deny(entry),
+                        "maskColumns", Policy.builder().maskColumns(entry),
+                        "revealColumns", Policy.builder().revealColumns(entry))
+                .forEach((key, policy) -> assertThatThrownBy(policy::build)
+                        .isInstanceOf(PortholeException.class)
+                        .hasMessageStartingWith("'" + entry + "' in " + key + " does not name"));
+    }
+
+    @Test
+    void aDatabaseMayBeQuotedAndKeepsItsDots() {
+        Visibility visibility = under(Policy.builder().databases("[hr]", "app.v2"));
+
+        assertThat(List.of("hr", "app.v2", "v2"))
+                .filteredOn(visibility::reaches)
+                .containsExactly("hr", "app.v2");
+        assertThatThrownBy(Policy.builder().databases("[hr")::build).hasMessageContaining("in databases");
+    }
+
+    @Test
+    void wildcardsAloneNameNothing() {
+        assertThat(under(Policy.builder().allow("*", "dbo.*", "shop.dbo.?*")).names(PEOPLE))
+                .isFalse();
+        assertThat(under(Policy.builder().allow("peo*")).names(PEOPLE)).isTrue();
+        assertThat(under(Policy.builder().allow("*").build().withNarrowedTo(List.of("people")))
+                        .names(PEOPLE))
+                .isFalse();
     }
 
     @Test
