@@ -60,7 +60,6 @@ public final class KeyValueColumns {
             "from",
             "to",
             "original",
-            "default",
             "string",
             "text",
             "char",
@@ -78,7 +77,11 @@ public final class KeyValueColumns {
             "raw",
             "encrypted",
             "serialized",
+            "content",
             "data");
+
+    private static final List<List<String>> OLD_AND_NEW = List.of(List.of("old"), List.of("new"));
+    private static final int NO_KEY = Integer.MAX_VALUE;
 
     private KeyValueColumns() {}
 
@@ -99,62 +102,77 @@ public final class KeyValueColumns {
         }
         Map<String, String> pairs = new LinkedHashMap<>();
         for (int value = 0; value < names.size(); value++) {
-            int key = isValue(names.get(value), subject) ? keyOf(value, names, subject) : -1;
-            if (key >= 0) {
-                pairs.put(columns.get(value), columns.get(key));
+            if (!isValue(names.get(value), names, subject)) {
+                continue;
+            }
+            int best = NO_KEY;
+            for (int key = 0; key < names.size(); key++) {
+                int rank = key == value ? NO_KEY : rank(names.get(key), names.get(value), subject);
+                // value2 goes with name2.
+                if (rank < best
+                        || (rank == best && rank != NO_KEY && endInOneDigit(columns.get(key), columns.get(value)))) {
+                    best = rank;
+                    pairs.put(columns.get(value), columns.get(key));
+                }
             }
         }
         return Collections.unmodifiableMap(pairs);
     }
 
-    private static boolean isValue(List<String> name, List<String> table) {
+    private static boolean isValue(List<String> name, List<List<String>> names, List<String> table) {
         if (name.isEmpty() || name.contains("id") || name.contains("type")) {
             return false;
         }
-        boolean isOfSettings = !Collections.disjoint(table, SETTINGS) || SETTINGS.contains(name.get(0));
-        return !Collections.disjoint(name, VALUES)
-                || name.equals(List.of("old"))
-                || name.equals(List.of("new"))
-                || (isOfSettings && VAGUE_VALUES.contains(name.get(name.size() - 1)) && !isKey(name, table));
+        if (!Collections.disjoint(name, VALUES)) {
+            return true;
+        }
+        if (OLD_AND_NEW.contains(name)) {
+            return names.containsAll(OLD_AND_NEW);
+        }
+        boolean isOfSettings =
+                name.size() > 1 ? SETTINGS.contains(name.get(0)) : !Collections.disjoint(table, SETTINGS);
+        // A setting is the value only where no other column is.
+        return isOfSettings
+                && VAGUE_VALUES.contains(name.get(name.size() - 1))
+                && (!name.contains("setting")
+                        || name.size() > 1
+                        || names.stream().allMatch(other -> Collections.disjoint(other, VALUES)));
     }
 
-    /** A {@code setting} is the value beside a {@code name} only where its table is not itself of settings. */
-    private static boolean isKey(List<String> name, List<String> table) {
-        return name.contains("setting") && name.size() == 1 && table.contains("setting");
-    }
-
-    /** The index of the likeliest key for a value, or -1. One with the value's own prefix is likelier than any other. */
-    private static int keyOf(int value, List<List<String>> names, List<String> table) {
-        List<String> prefix = new ArrayList<>(names.get(value));
-        prefix.removeAll(VALUES);
-        prefix.removeAll(VARIANTS);
-        prefix.remove("content");
+    /** How well a column fits as a value's key: the lower the better. */
+    private static int rank(List<String> key, List<String> value, List<String> table) {
+        List<String> prefix = new ArrayList<>(value);
+        prefix.removeIf(word -> VALUES.contains(word) || VARIANTS.contains(word));
+        boolean hasPrefix = !prefix.isEmpty() && key.containsAll(prefix);
         // The key of an order_value is not the order's name.
-        boolean isGeneral = prefix.stream().allMatch(word -> SETTINGS.contains(word) || isOfTable(word, table));
-        int best = -1;
-        int bestRank = Integer.MAX_VALUE;
-        for (int i = 0; i < names.size(); i++) {
-            List<String> rest = new ArrayList<>(names.get(i));
-            boolean hasPrefix = !prefix.isEmpty() && rest.containsAll(prefix);
-            if (i == value || !Collections.disjoint(rest, VALUES) || !(hasPrefix || isGeneral)) {
-                continue;
-            }
-            int rank = rest.stream()
-                    .filter(KEYS::contains)
-                    .mapToInt(KEYS::indexOf)
-                    .reduce(Math::max)
-                    .orElse(-1);
-            // setting_name is likelier than name, though less so than setting_key.
-            int score = 2 * rank + (Collections.disjoint(rest, SETTINGS) ? 1 : 0) + (hasPrefix ? 0 : 2 * KEYS.size());
-            rest.removeAll(prefix);
-            rest.removeIf(word ->
-                    KEYS.contains(word) || SETTINGS.contains(word) || word.length() == 1 || isOfTable(word, table));
-            if (rank >= 0 && rest.isEmpty() && score < bestRank) {
-                best = i;
-                bestRank = score;
+        if (!Collections.disjoint(key, VALUES)
+                || !(hasPrefix
+                        || prefix.stream().allMatch(word -> SETTINGS.contains(word) || isOfTable(word, table)))) {
+            return NO_KEY;
+        }
+        int noun = -1;
+        boolean isOfSetting = !Collections.disjoint(key, SETTINGS);
+        boolean isStrained = false;
+        for (String word : key) {
+            if (KEYS.contains(word)) {
+                noun = Math.max(noun, KEYS.indexOf(word));
+            } else if (!prefix.contains(word) && !SETTINGS.contains(word) && word.length() > 1) {
+                // user_settings.setting_user and field_id will do if there is nothing better.
+                if (!isOfTable(word, table) && !(isOfSetting && word.equals("id"))) {
+                    return NO_KEY;
+                }
+                isStrained |= isOfSetting;
             }
         }
-        return best;
+        // First one with the value's own prefix; and setting_name is likelier than name, though less so than
+        // setting_key.
+        int group = (hasPrefix ? 0 : 2) + (isStrained ? 1 : 0);
+        return noun < 0 ? NO_KEY : 2 * (group * KEYS.size() + noun) + (isOfSetting ? 0 : 1);
+    }
+
+    private static boolean endInOneDigit(String first, String second) {
+        char last = first.charAt(first.length() - 1);
+        return Character.isDigit(last) && last == second.charAt(second.length() - 1);
     }
 
     private static boolean isOfTable(String word, List<String> table) {

@@ -25,12 +25,14 @@ final class NameReader {
     private static final int LONGEST_ABBREVIATION = 5;
 
     private final int languages;
+    private final boolean isHeadFirst;
     private final List<Word> table;
     private final List<Word> column;
     private final Storable storable;
 
     private NameReader(List<String> table, List<String> column, Storable storable) {
         this.languages = Words.languagesOf(joined(table, column));
+        this.isHeadFirst = Vocabulary.isHeadFirst(languages);
         this.table = Words.read(table, languages);
         this.column = Words.read(column, languages);
         this.storable = storable;
@@ -52,9 +54,12 @@ final class NameReader {
             if (!storable.admits(match.topic()) || isOverruled(match)) {
                 continue;
             }
-            if (stands(match, matches)) {
+            boolean isOfRelated = isOfRelated(match);
+            if (!isOfRelated && stands(match, matches)) {
                 best = best == null || rank(match) < rank(best) ? match : best;
-            } else if (doubt == null && isWorthReview(match)) {
+            } else if (doubt == null
+                    && isWorthReview(match)
+                    && (!isOfRelated || match.topic().isCredential())) {
                 doubt = match.topic();
             }
         }
@@ -125,32 +130,47 @@ final class NameReader {
 
     /** Whether the rest of the name makes it a fact about the data, a yes or a no, or something else altogether. */
     private boolean isOverruled(TermMatch match) {
-        boolean isHeadFirst = Vocabulary.isHeadFirst(languages);
         boolean isForeign = column.get(match.start()).isForeign();
-        // senha_servidor is the server's password, where email_servidor is the mail server.
-        boolean relatedOverrules = !(isHeadFirst && match.topic().kind() == Kind.PASSWORD);
         boolean isFirst = true;
-        for (Word word : column.subList(0, match.start())) {
-            if (word.isIn(Role.HEADS)
-                    || (isFirst && isQuestionOrCount(word))
-                    || (isHeadFirst && word.isFact() && (isForeign || word.isForeign()))
-                    || (isHeadFirst && relatedOverrules && word.isIn(Role.RELATED) && word.isForeign())) {
+        for (int i = 0; i < match.start(); i++) {
+            Word word = column.get(i);
+            // Further in, such a word may be there by chance, as in webmin_password, and a credential takes no chances.
+            boolean leads = isFirst || (i == match.start() - 1 && !match.topic().isCredential());
+            if ((leads && (word.isIn(Role.HEADS) || word.isIn(Role.QUESTIONS)))
+                    || (isFirst && isCount(word))
+                    || (isHeadFirst && word.isFact() && (isForeign || word.isForeign()))) {
                 return true;
             }
             isFirst &= isNeutral(word);
         }
-        for (Word word : after(match)) {
-            if (word.isFact() || (relatedOverrules && word.isIn(Role.RELATED))) {
+        for (Word word : column.subList(match.end(), column.size())) {
+            if (word.isFact()) {
                 return true;
             }
         }
         return (match.end() < column.size() && isMoment(last(column))) || hasOtherMeaning(match, column);
     }
 
-    private boolean isQuestionOrCount(Word word) {
+    /** Whether the name is of something that goes with the data, as {@code email_host} and {@code servidor_correo} are. */
+    private boolean isOfRelated(TermMatch match) {
+        if (isHeadFirst && match.topic().kind() == Kind.PASSWORD) {
+            // senha_servidor is the server's password.
+            return false;
+        }
+        for (int i = 0; i < column.size(); i++) {
+            Word word = column.get(i);
+            if (word.isIn(Role.RELATED)
+                    && (i >= match.end() || (i < match.start() && isHeadFirst && word.isForeign()))) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private boolean isCount(Word word) {
         // num_phones is a count, but num_telefone is a number to call. Text in notify_phone is where to send.
         boolean isNumberOf = word.isIn(Role.FORMS) && languages != Vocabulary.ENGLISH;
-        return word.isIn(Role.QUESTIONS) || (word.isIn(Role.COUNTS) && storable != Storable.ANYTHING && !isNumberOf);
+        return word.isIn(Role.COUNTS) && storable != Storable.ANYTHING && !isNumberOf;
     }
 
     /** {@code email_confirmation_at} is a moment, where {@code phone_at_work} is a phone. */
@@ -199,7 +219,7 @@ final class NameReader {
             // A number beside the word "password" is nearly always a setting.
             case CERTAIN ->
                 isLast || storable == Storable.ANYTHING || !match.topic().isCredential();
-            case DOUBTFUL -> isLast || (isFirst && Vocabulary.isHeadFirst(languages) && storable == Storable.ANYTHING);
+            case DOUBTFUL -> isLast || (isFirst && isHeadFirst && storable == Storable.ANYTHING);
             case WEAK -> isFirst && isLast && hasOwner(match);
         };
     }
@@ -235,7 +255,7 @@ final class NameReader {
         Word subject = null;
         for (Word word : table) {
             boolean isOwner = word.isIn(Role.PEOPLE) || word.isIn(Role.PLACES);
-            if (Vocabulary.isHeadFirst(languages) && word.isForeign() && (isOwner || word.isFact())) {
+            if (isHeadFirst && word.isForeign() && (isOwner || word.isFact())) {
                 return word;
             }
             subject = word.isFiller() && !isOwner ? subject : word;
@@ -292,10 +312,6 @@ final class NameReader {
             }
         }
         return true;
-    }
-
-    private List<Word> after(TermMatch match) {
-        return column.subList(match.end(), column.size());
     }
 
     private static Word last(List<Word> words) {

@@ -55,7 +55,9 @@ final class Words {
     /** Adds what is left of a run without its table's abbreviation, if that is known words. */
     private static boolean addWithoutTable(String run, List<String> table, List<String> words) {
         for (String whole : table) {
-            for (int length = Math.min(whole.length(), run.length() - 2); length >= SHORTEST_STEM; length--) {
+            // The table's own word is no abbreviation of it.
+            int longest = whole.startsWith(run) ? 0 : Math.min(whole.length(), run.length() - 2);
+            for (int length = longest; length >= SHORTEST_STEM; length--) {
                 String abbreviation = whole.substring(0, length);
                 if ((run.startsWith(abbreviation) && addKnownWords(run.substring(length), words))
                         || (run.endsWith(abbreviation)

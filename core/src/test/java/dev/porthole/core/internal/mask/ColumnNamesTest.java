@@ -24,7 +24,7 @@ class ColumnNamesTest {
             BANK        | Kontonummer fournisseurs.rib numero_cuenta conta_corrente rekeningnummer nr_rachunku hesap_no no_rekening yhzh
             PASSWORD    | Kennwort mot_de_passe motdepasse mdp_membre contraseña CONTRASEÑA usuarios.clave senha_usuario senha_email
             PASSWORD    | senha_servidor wachtwoordhash hasło haslo_uzytkownika şifre ŞİFRE kullanici_sifresi kata_sandi dlmm
-            PASSWORD    | yonghu.mm mima 密码 пароль salasana dbpass users.psalt
+            PASSWORD    | yonghu.mm mima 密码 пароль salasana dbpass users.psalt webmin_password password_history2
             SECRET      | session_id sessid sessions.id user_sessions.sid session_key sessions.payload sesiones.id id_sesion
             SECRET      | reset_code invite_code invitations.code password_resets.code unsubscribe_key confirmation_hash
             SECRET      | remember_token totp_seed webhook_secret stripeapikey key_api verification_code:int
@@ -60,7 +60,7 @@ class ColumnNamesTest {
                 "gender sender_name directory direction hotel titel pastel resenha compass issn t_in",
                 // Keys that only look like secrets or IDs
                 "talks.session_id:int sessions.id:int sessions.id:uuid training_session_id posts.code taxes.id card_id files.hash",
-                "a3bcc9f1e07d"
+                "a3bcc9f1e07d destino.id_destino:int prior_auth.code1 pos_code giftcard_number users.house_owner"
             })
     void leavesOrdinaryColumnsAlone(String columns) {
         assertThat(columns.split(" ", -1)).allSatisfy(column -> {
@@ -78,7 +78,7 @@ class ColumnNamesTest {
             CITY        | address/city
             CARD        | card/number card/cvc
             NATIONAL_ID | passport/no
-            PASSWORD    | mailserver_pass smtp.password Pwd auth_salt password/x passwords/host db/password/current/x
+            PASSWORD    | mailserver_pass smtp.password Pwd auth_salt password/x passwords/host passwords/email db/password/current/x
             SECRET      | _two_factor_totp_key session_tokens AWS_SECRET_ACCESS_KEY Authorization Cookie Set-Cookie stripe_secret
             SECRET      | accessToken X-Api-Key credentials/anything credentials/key credentials/first_name auth/token session/id
                         | admin_color blogname plan mode key sort_key auth max_tokens auth/provider card/brand wallet/address
@@ -126,7 +126,7 @@ class ColumnNamesTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
-            SECRET   | token_blob secret_sauce
+            SECRET   | token_blob secret_sauce api_key_header
             PASSWORD | productos.clave
             NAME     | first_name
             CITY     | city

@@ -34,6 +34,9 @@ class KeyValueColumnsTest {
             einstellungen | Schlüssel Wert                                 | Wert<Schlüssel
             ayarlar       | ayar_adi ayar_degeri                           | ayar_degeri<ayar_adi
             ustawienia    | nazwa wartość                                  | wartość<nazwa
+            history       | name1 value1 name2 value2                      | value1<name1 value2<name2
+            form_data     | form_id field_id field_value                   | field_value<field_id
+            users         | name settings                                  | ''
             files         | name data                                      | ''
             deals         | name estimated_value                           | ''
             readings      | sensor_id value                                | ''
