@@ -22,18 +22,16 @@ final class NameReader {
      */
     record Reading(@Nullable Topic topic, @Nullable Topic doubt, boolean isFact, boolean isRelated) {}
 
-    private static final int LONGEST_ABBREVIATION = 5;
-
     private final int languages;
     private final boolean isHeadFirst;
-    private final List<Word> table;
+    private final TableName table;
     private final List<Word> column;
     private final Storable storable;
 
     private NameReader(List<String> table, List<String> column, Storable storable) {
         this.languages = Words.languagesOf(joined(table, column));
         this.isHeadFirst = Vocabulary.isHeadFirst(languages);
-        this.table = Words.read(table, languages);
+        this.table = new TableName(Words.read(table, languages), isHeadFirst);
         this.column = Words.read(column, languages);
         this.storable = storable;
     }
@@ -91,11 +89,11 @@ final class NameReader {
     /** A vague name is read as the end of its table's: {@code api_keys.value}, {@code invitations.code}. */
     private @Nullable Topic withTable() {
         for (Word word : column) {
-            if (!word.isIn(Role.VAGUE) && !abbreviatesTable(word)) {
+            if (!word.isIn(Role.VAGUE) && !table.isAbbreviatedBy(word)) {
                 return null;
             }
         }
-        List<Word> owner = new ArrayList<>(table);
+        List<Word> owner = new ArrayList<>(table.words());
         Topic topic = withTable(owner);
         // user_session_data.id and invitation_requests.code
         while (topic == null && owner.size() > 1 && last(owner).isFiller()) {
@@ -200,9 +198,9 @@ final class NameReader {
             return (before >= 0 && words.get(before).changesMeaningOf(topic))
                     || (after < words.size() && words.get(after).changesMeaningOf(topic));
         }
-        Word subject = subjectOfTable();
+        Word subject = table.subject();
         if (topic == Topic.BANK && words.get(match.start()).means("account")) {
-            return table.stream().anyMatch(word -> word.changesMeaningOf(topic));
+            return table.words().stream().anyMatch(word -> word.changesMeaningOf(topic));
         }
         return isAddress
                 && subject != null
@@ -236,7 +234,7 @@ final class NameReader {
     private boolean hasOwner(TermMatch match) {
         Topic topic = match.topic();
         boolean isPersonal = topic == Topic.NAME || topic.isCredential();
-        Word owner = subjectOfTable();
+        Word owner = table.subject();
         for (int i = 0; i < column.size(); i++) {
             Word word = column.get(i);
             if (word.isIn(Role.PEOPLE) || word.isIn(Role.PLACES)) {
@@ -248,19 +246,6 @@ final class NameReader {
             }
         }
         return owner != null && (owner.isIn(Role.PEOPLE) || (!isPersonal && owner.isIn(Role.PLACES)));
-    }
-
-    /** The word that says what the table's rows are: {@code user} in {@code sys_user_info}. */
-    private @Nullable Word subjectOfTable() {
-        Word subject = null;
-        for (Word word : table) {
-            boolean isOwner = word.isIn(Role.PEOPLE) || word.isIn(Role.PLACES);
-            if (isHeadFirst && word.isForeign() && (isOwner || word.isFact())) {
-                return word;
-            }
-            subject = word.isFiller() && !isOwner ? subject : word;
-        }
-        return subject;
     }
 
     /** Whether some of the column's words say only whose or which, or are terms too, as in {@code cpf_cnpj}. */
@@ -283,25 +268,7 @@ final class NameReader {
     }
 
     private boolean isNeutral(Word word) {
-        return word.isFiller() || word.isIn(Role.PEOPLE) || word.isIn(Role.PLACES) || abbreviatesTable(word);
-    }
-
-    /** As {@code adh} does in {@code adherents.mdp_adh}, and {@code clt} in {@code clients.clt_cp}. */
-    private boolean abbreviatesTable(Word word) {
-        String letters = word.spelling();
-        if (letters.length() > LONGEST_ABBREVIATION || (word.roles() != 0 && !word.isIn(Role.WORDS))) {
-            return false;
-        }
-        for (Word whole : table) {
-            int at = whole.spelling().charAt(0) == letters.charAt(0) ? 0 : -1;
-            for (int i = 1; at >= 0 && i < letters.length(); i++) {
-                at = whole.spelling().indexOf(letters.charAt(i), at + 1);
-            }
-            if (at >= 0 && letters.length() < whole.spelling().length()) {
-                return true;
-            }
-        }
-        return false;
+        return word.isFiller() || word.isIn(Role.PEOPLE) || word.isIn(Role.PLACES) || table.isAbbreviatedBy(word);
     }
 
     private static boolean isWhatEnds(TermMatch match, List<Word> words) {

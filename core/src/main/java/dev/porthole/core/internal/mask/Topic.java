@@ -34,6 +34,11 @@ enum Topic {
         return kind;
     }
 
+    @SuppressWarnings("EnumOrdinal") // A set of these is an int, since thousands are made at start-up.
+    int bit() {
+        return 1 << ordinal();
+    }
+
     boolean isShortCode() {
         return this == PIN || this == CVV || this == OTP;
     }

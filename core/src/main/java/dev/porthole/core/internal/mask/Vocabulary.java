@@ -135,12 +135,12 @@ final class Vocabulary {
         } else if (key.equals("lookalikes")) {
             addTerms(entries, null, Strength.CERTAIN, language);
         } else if (parts.size() == 1) {
-            int role = 1 << Role.valueOf(parts.get(0)).ordinal();
+            int role = Role.valueOf(parts.get(0)).bit();
             for (String spelling : entries) {
                 sense(spelling, language).roles |= role;
             }
         } else if (parts.get(1).equals("EXCEPT")) {
-            int topic = 1 << Topic.valueOf(parts.get(0)).ordinal();
+            int topic = Topic.valueOf(parts.get(0)).bit();
             for (String spelling : entries) {
                 sense(spelling, language).excepts |= topic;
             }

@@ -21,11 +21,16 @@ record Word(String spelling, String standard, boolean isForeign, int roles, int 
         PLACES,
         VAGUE,
         ENDINGS,
-        WORDS
+        WORDS;
+
+        @SuppressWarnings("EnumOrdinal") // A set of these is an int, since thousands are made at start-up.
+        int bit() {
+            return 1 << ordinal();
+        }
     }
 
     boolean isIn(Role role) {
-        return (roles & 1 << role.ordinal()) != 0;
+        return (roles & role.bit()) != 0;
     }
 
     boolean means(String english) {
@@ -42,6 +47,6 @@ record Word(String spelling, String standard, boolean isForeign, int roles, int 
     }
 
     boolean changesMeaningOf(Topic topic) {
-        return (excepts & 1 << topic.ordinal()) != 0;
+        return (excepts & topic.bit()) != 0;
     }
 }
