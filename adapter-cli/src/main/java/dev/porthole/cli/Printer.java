@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Prints answers. Outside JSON, what is said about the data goes to stderr, so that a pipe gets the data alone. */
 final class Printer {
-    private static final List<String> REMARKS = List.of("notes", "warning", "masked", "page", "hasMore");
+    private static final List<String> REMARKS = List.of("notes", "warning", "warnings", "masked", "page", "hasMore");
 
     private final Terminal terminal;
 
@@ -83,6 +83,9 @@ final class Printer {
     private void remark(Map<String, @Nullable Object> fields) {
         if (fields.get("warning") instanceof String warning) {
             terminal.tell("warning: " + warning);
+        }
+        if (fields.get("warnings") instanceof List<?> warnings) {
+            warnings.forEach(each -> terminal.tell("warning: " + each));
         }
         if (fields.get("notes") instanceof List<?> notes) {
             notes.forEach(note -> terminal.tell("note: " + note));

@@ -78,6 +78,20 @@ class AuditTrailTest extends HomeTestBase {
     }
 
     @Test
+    void tablesThatWereNeverResolvedAreUnknown() throws IOException {
+        home.ports()
+                .audit()
+                .record(new AuditEntry(
+                        "cli", null, "prod", null, null, "query", "?", null, "not_read_only", null, Duration.ZERO));
+        home.ports().audit().record(call("prod", "ok", "dbo.Pay.2024"));
+
+        assertThat(home.read("audit.jsonl")).contains("\"tables\":\"unknown\"");
+        assertThat(home.admin().log(ALL).toJson()).contains("\"unknown\"", "[\"dbo.Pay.2024\"]");
+        assertThat(verdicts(new AuditFilter(null, null, null, "[Pay.2024]", null, 9)))
+                .containsExactly("ok");
+    }
+
+    @Test
     void earlierDaysAreSetAsideAndDeletedWhenTheyExpire() throws IOException {
         LocalDate today = LocalDate.now(ZoneOffset.UTC);
         home.write("config.json", "{\"audit\": {\"path\": \"calls.log\", \"keepDays\": 7}}");

@@ -193,7 +193,7 @@ public final class Admin {
                 Optional.ofNullable(typed).or(() -> storage().savedPassword(environment));
         Call call = new Call(environment, null, caller, asked -> password);
         try {
-            return new TestResult.Passed(environment, ports.databases().test(call)).toAnswer();
+            return new TestResult.Passed(environment, ports.databases().test(call), null).toAnswer();
         } catch (PortholeException failure) {
             // The usual hint tells an agent to fetch a person, who is already here.
             throw failure.code() == ErrorCode.AUTH_FAILED

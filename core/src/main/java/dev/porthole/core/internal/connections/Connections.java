@@ -9,7 +9,9 @@ import dev.porthole.core.admin.StoredEnvironment;
 import dev.porthole.core.answer.Answer;
 import dev.porthole.core.answer.Document;
 import dev.porthole.core.internal.Calls;
+import dev.porthole.core.internal.explore.PolicyWarnings;
 import dev.porthole.core.spi.Ports;
+import dev.porthole.core.spi.ServerReport;
 import dev.porthole.core.spi.SetupPrompt;
 import dev.porthole.core.spi.Storage;
 import java.util.LinkedHashMap;
@@ -72,14 +74,10 @@ public final class Connections {
     }
 
     private TestResult.Passed testOne(Caller caller, String env) {
-        return calls.run(
-                caller,
-                "test",
-                env,
-                null,
-                null,
-                call -> new TestResult.Passed(
-                        call.environment(), ports.databases().test(call)));
+        return calls.run(caller, "test", env, null, null, call -> {
+            ServerReport report = ports.databases().test(call);
+            return new TestResult.Passed(call.environment(), report, PolicyWarnings.of(ports, call, report.database()));
+        });
     }
 
     private TestResult attempt(Caller caller, String name) {

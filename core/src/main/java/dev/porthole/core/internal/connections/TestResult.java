@@ -1,23 +1,40 @@
 package dev.porthole.core.internal.connections;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.porthole.core.PortholeException;
 import dev.porthole.core.answer.Answer;
 import dev.porthole.core.answer.Document;
+import dev.porthole.core.answer.Format;
 import dev.porthole.core.env.Environment;
 import dev.porthole.core.env.Policy;
+import dev.porthole.core.internal.query.ByteCap;
 import dev.porthole.core.spi.ServerReport;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
 /** How the test of one connection went. */
 public sealed interface TestResult {
-    /** It signed in. */
-    record Passed(Environment environment, ServerReport report) implements TestResult {
+    /**
+     * It signed in.
+     *
+     * @param warnings what is amiss with the policy; null if that was not checked
+     */
+    record Passed(
+            Environment environment,
+            ServerReport report,
+            @Nullable List<String> warnings) implements TestResult {
         public Answer toAnswer() {
+            Answer facts = facts();
+            return warnings == null ? facts : withWarnings(facts, warnings, environment.policy());
+        }
+
+        private Answer facts() {
             return Document.builder()
                     .put("env", environment.name())
                     .put("ok", true)
@@ -50,12 +67,15 @@ public sealed interface TestResult {
     static Answer table(List<TestResult> results) {
         List<List<?>> rows = new ArrayList<>();
         List<String> notes = new ArrayList<>();
+        List<String> warnings = new ArrayList<>();
         for (TestResult result : results) {
             if (result instanceof Passed passed) {
                 String name = passed.environment().name();
                 ServerReport report = passed.report();
                 rows.add(
                         List.of(name, "ok", report.version(), passed.latencyMillis(), report.tls(), report.canWrite()));
+                requireNonNullElse(passed.warnings(), List.<String>of())
+                        .forEach(each -> warnings.add(name + ": " + each));
                 String warning = passed.warning("Test this environment alone for the statements that create one.");
                 if (warning != null) {
                     notes.add(name + ": " + warning);
@@ -66,7 +86,7 @@ public sealed interface TestResult {
                 notes.add(failed.name() + ": " + failure.getMessage() + " " + failure.hint());
             }
         }
-        return Status.fitted(
+        Answer table = Status.fitted(
                 List.of("env", "result", "version", "latencyMs", "tls", "canWrite"),
                 rows,
                 Document.builder()
@@ -74,5 +94,17 @@ public sealed interface TestResult {
                         .build(),
                 notes,
                 Policy.DEFAULT);
+        return withWarnings(table, warnings, Policy.DEFAULT);
+    }
+
+    /** With as many of the warnings as fit the byte cap. */
+    private static Answer withWarnings(Answer answer, List<String> warnings, Policy policy) {
+        IntFunction<Answer> withSome = count -> Document.builder()
+                .putAll(answer)
+                .put("warnings", warnings.subList(0, count))
+                .putIfAny("truncated", count < warnings.size() ? true : null)
+                .build();
+        return ByteCap.largest(warnings.size(), withSome, Format.JSON, policy.maxBytes())
+                .orElseGet(() -> warnings.isEmpty() ? answer : withSome.apply(0));
     }
 }

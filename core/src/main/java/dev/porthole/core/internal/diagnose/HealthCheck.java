@@ -12,12 +12,14 @@ import dev.porthole.core.spi.Call;
 import dev.porthole.core.spi.Health;
 import dev.porthole.core.spi.ObjectName;
 import dev.porthole.core.spi.Ports;
+import dev.porthole.core.spi.catalog.Catalog;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.IntFunction;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Reports on a server's health, without what the policy hides. */
@@ -53,12 +55,14 @@ public final class HealthCheck {
                     "page and pageSize must be at least 1.", "Leave them out for the first 20 of each list.");
         }
         Health health = ports.databases().diagnostics().health(call);
+        Catalog catalog = ports.databases().catalogs().of(call);
         List<Section<?>> sections = new ArrayList<>();
         List<String> notes = new ArrayList<>(health.notes());
         if (health.sessions() != null) {
             sections.add(sessions(call, health.sessions(), notes));
         }
-        sections.addAll(tablesAndIndexes(call.visibility(), health));
+        sections.addAll(tablesAndIndexes(
+                table -> call.visibility().shows(table) && !catalog.denied().covers(table), health));
         int pageSize = Math.min(request.pageSize(), ExploreRequest.MAX_PAGE_SIZE);
         long skipped = (request.page() - 1L) * pageSize;
         int maxBytes = call.policy().maxBytes();
@@ -124,36 +128,34 @@ public final class HealthCheck {
         return Excerpts.of(Masker.withoutValues(call.policy(), shape), MOST_SQL_CHARACTERS);
     }
 
-    private static List<Section<?>> tablesAndIndexes(Visibility visibility, Health health) {
+    private static List<Section<?>> tablesAndIndexes(Predicate<ObjectName> shown, Health health) {
         List<Section<?>> sections = new ArrayList<>();
         if (health.tables() != null) {
             sections.add(new Section<>(
                     "largestTables",
                     List.of("table", "rows", "bytes"),
-                    visible(visibility, health.tables(), Health.TableSize::table),
+                    visible(shown, health.tables(), Health.TableSize::table),
                     size -> row(size.table().toString(), size.rows(), size.bytes())));
         }
         if (health.unusedIndexes() != null) {
             sections.add(new Section<>(
                     "unusedIndexes",
                     List.of("table", "index", "bytes"),
-                    visible(visibility, health.unusedIndexes(), Health.UnusedIndex::table),
+                    visible(shown, health.unusedIndexes(), Health.UnusedIndex::table),
                     unused -> row(unused.table().toString(), unused.index(), unused.bytes())));
         }
         if (health.missingIndexes() != null) {
             sections.add(new Section<>(
                     "missingIndexes",
                     List.of("table", "on", "reason"),
-                    visible(visibility, health.missingIndexes(), Health.MissingIndex::table),
+                    visible(shown, health.missingIndexes(), Health.MissingIndex::table),
                     missing -> row(missing.table().toString(), missing.columns(), missing.reason())));
         }
         return sections;
     }
 
-    private static <T> List<T> visible(Visibility visibility, List<T> items, Function<T, ObjectName> table) {
-        return items.stream()
-                .filter(item -> visibility.shows(table.apply(item)))
-                .toList();
+    private static <T> List<T> visible(Predicate<ObjectName> shown, List<T> items, Function<T, ObjectName> table) {
+        return items.stream().filter(item -> shown.test(table.apply(item))).toList();
     }
 
     private static List<@Nullable Object> row(@Nullable Object... cells) {

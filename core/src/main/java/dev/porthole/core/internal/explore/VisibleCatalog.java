@@ -125,7 +125,8 @@ final class VisibleCatalog {
 
     private boolean shows(ObjectName name) {
         return (name.database().equalsIgnoreCase(catalog.database()) || visibility.reaches(name.database()))
-                && (!call.policy().hidesObjects() || visibility.shows(name));
+                && (!call.policy().hidesObjects()
+                        || (visibility.shows(name) && !catalog.denied().covers(name)));
     }
 
     private static <T> List<T> only(List<T> all, Predicate<T> wanted) {

@@ -51,6 +51,9 @@ public interface Catalog {
     /** What a query would be shown of each of a view's columns. Tracing that takes queries of its own. */
     List<Exposure> exposures(ObjectName view, List<String> columns);
 
+    /** What a query would be refused for {@code deny}. It takes a few queries, and none if {@code deny} is not set. */
+    Denied denied();
+
     /** What this engine lacks or this login cannot see. */
     List<Gap> gaps();
 

@@ -9,6 +9,7 @@ import dev.porthole.core.spi.catalog.Catalog;
 import dev.porthole.core.spi.catalog.CatalogObject;
 import dev.porthole.core.spi.catalog.Column;
 import dev.porthole.core.spi.catalog.Definition;
+import dev.porthole.core.spi.catalog.Denied;
 import dev.porthole.core.spi.catalog.ForeignKey;
 import dev.porthole.core.spi.catalog.Gap;
 import dev.porthole.core.spi.catalog.Hit;
@@ -24,6 +25,7 @@ import dev.porthole.sqlguard.internal.guard.CheckedSql;
 import dev.porthole.sqlguard.internal.guard.Guard;
 import dev.porthole.sqlguard.internal.jdbc.Session;
 import dev.porthole.sqlguard.internal.jdbc.Sessions;
+import dev.porthole.sqlguard.internal.lineage.DenySurvey;
 import dev.porthole.sqlguard.internal.lineage.Gate;
 import java.sql.SQLException;
 import java.util.EnumSet;
@@ -39,9 +41,10 @@ import org.jspecify.annotations.Nullable;
 /** Runs an engine's {@link CatalogQueries} for one call. It holds a connection only while a query runs. */
 final class JdbcCatalog implements Catalog {
     private static final Set<Kind> USERS = Set.of(Kind.VIEW, Kind.MATERIALIZED_VIEW, Kind.PROCEDURE, Kind.FUNCTION);
+    private static final Set<Kind> DEFINED = Set.of(Kind.VIEW, Kind.MATERIALIZED_VIEW, Kind.SYNONYM);
 
     private interface Reading<T> {
-        List<T> from(Session session, CatalogQueries server) throws SQLException;
+        T from(Session session, CatalogQueries server) throws SQLException;
     }
 
     private final Sessions sessions;
@@ -49,6 +52,7 @@ final class JdbcCatalog implements Catalog {
     private final Call call;
     private final CatalogQueries engine;
     private @Nullable CatalogRows rows;
+    private @Nullable Denied denied;
 
     JdbcCatalog(Sessions sessions, Gate gate, Call call) {
         this.sessions = sessions;
@@ -202,6 +206,24 @@ final class JdbcCatalog implements Catalog {
     }
 
     @Override
+    public Denied denied() {
+        if (denied == null) {
+            denied = call.policy().deny().isEmpty() ? Denied.NOTHING : surveyDeny();
+        }
+        return denied;
+    }
+
+    private Denied surveyDeny() {
+        CatalogRows reader = rows();
+        List<CatalogObject> objects = objects(Kind.RELATIONS, NameFilter.ALL);
+        return read((session, server) -> DenySurvey.of(
+                session,
+                reader.database(),
+                objects,
+                () -> run(session, ofKinds(DEFINED, server.definitions(where(NameFilter.ALL))), reader::definition)));
+    }
+
+    @Override
     public List<Gap> gaps() {
         return engine.gaps()
                 .map(sql -> list(server -> sql, row -> new Gap(Gap.Topic.valueOf(row.getString(1)), row.getString(2))))
@@ -257,7 +279,7 @@ final class JdbcCatalog implements Catalog {
         return read((session, server) -> run(session, query.apply(server), mapper));
     }
 
-    private <T> List<T> read(Reading<T> reading) {
+    private <T> T read(Reading<T> reading) {
         return sessions.read(call, session -> {
             try {
                 return reading.from(session, engine.forServer(session.connection()));

@@ -25,6 +25,7 @@ final class AllowList {
     private final RelationLookup lookup;
     private final Call call;
     private final Visibility visibility;
+    private final DenyTracer denyTracer;
     private final boolean hides;
 
     AllowList(Facts facts) {
@@ -32,6 +33,7 @@ final class AllowList {
         this.lookup = facts.lookup();
         this.call = facts.call();
         this.visibility = call.visibility();
+        this.denyTracer = new DenyTracer(facts);
         this.hides = call.policy().hidesObjects();
     }
 
@@ -112,22 +114,26 @@ final class AllowList {
     }
 
     private boolean isShown(Relation relation) {
+        ObjectName name = relation.name();
         if (relation.system()) {
-            return visibility.listsCatalog(relation.name());
+            return visibility.listsCatalog(name) && isClearOfDeny(relation);
         }
         return switch (relation.kind()) {
             case SYNONYM -> false;
-            case FUNCTION, TABLE_FUNCTION -> visibility.lists(relation.name());
+            // To list a function at all is to trust it, so only a denied table that it is seen to read hides it.
+            case FUNCTION, TABLE_FUNCTION ->
+                visibility.lists(name) && denyTracer.verdict(relation) != DenyTracer.Verdict.DENIED;
             case INDEX ->
-                visibility.shows(relation.name())
+                visibility.shows(name)
                         && facts.relation(requireNonNull(relation.target()))
                                 .filter(this::isShown)
                                 .isPresent();
-            case TABLE, VIEW ->
-                visibility.shows(relation.name())
-                        && relation.ancestors().stream().noneMatch(visibility::excludes)
-                        && relation.descendants().stream().noneMatch(visibility::excludes);
+            case TABLE, VIEW -> visibility.shows(name) && isClearOfDeny(relation);
         };
+    }
+
+    private boolean isClearOfDeny(Relation relation) {
+        return denyTracer.verdict(relation) == DenyTracer.Verdict.CLEAR;
     }
 
     private boolean isInReach(QualifiedName written, Relation relation) {

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param system whether it is the engine's own
  * @param definition a view's or a function's text; null if the login cannot read it
  * @param target what a synonym stands for, or what an index is built from
- * @param ancestors the tables whose rows include this one's: those it is a partition, a child or the history of
+ * @param ancestors the tables whose rows include this one's: those it is a partition, a child, the history or a copy of
  * @param descendants the tables whose rows it includes
  * @param stamp how to tell that all this is still so; null if there is no cheap way
  */
@@ -64,6 +64,10 @@ public record Relation(
             return new Attribute(name, type, hidden, formula, fields, isKey, readable, marking);
         }
 
+        public Attribute markedBy(@Nullable Marking newMarking) {
+            return new Attribute(name, type, hidden, formula, fields, key, readable, newMarking);
+        }
+
         public Attribute asReadable(boolean isReadable) {
             return new Attribute(name, type, hidden, formula, fields, key, isReadable, marking);
         }
@@ -91,6 +95,17 @@ public record Relation(
     /** A table of one session's own. */
     public static Relation temporaryTable(ObjectName name, List<Attribute> attributes) {
         return new Relation(name, Kind.TABLE, false, attributes, null, null, List.of(), List.of(), null);
+    }
+
+    /** A table or view of which only the source of its rows is known. */
+    public static Relation outline(
+            ObjectName name,
+            boolean view,
+            @Nullable String definition,
+            List<ObjectName> ancestors,
+            List<ObjectName> descendants) {
+        return new Relation(
+                name, view ? Kind.VIEW : Kind.TABLE, false, List.of(), definition, null, ancestors, descendants, null);
     }
 
     /** A function whose columns are not known. An empty definition says that it reads no table. */

@@ -15,6 +15,14 @@ public interface RelationLookup {
     /** Each function that a call by each name could reach. A name that reaches none is left out. */
     Map<QualifiedName, List<Relation>> functions(Session session, List<QualifiedName> names) throws SQLException;
 
+    /**
+     * All relations of the session's database whose rows are another's in a way that no definition tells, such as
+     * partitions and shadow tables, and any views whose sources the engine tracks. They need have no columns or stamps.
+     */
+    default List<Relation> dependents(Session session, String database) throws SQLException {
+        return List.of();
+    }
+
     /** What differs in a script. */
     ScriptLookup inScripts();
 

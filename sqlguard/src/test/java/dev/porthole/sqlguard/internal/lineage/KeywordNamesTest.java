@@ -25,7 +25,8 @@ class KeywordNamesTest {
                     "CREATE VIEW sorted AS SELECT id FROM items ORDER BY id",
                     "CREATE VIEW sold AS SELECT i.id FROM items i, " + order + " o ORDER BY 1");
             Porthole porthole = database.porthole(
-                    Login.OWNER, Policy.builder().deny("order").build());
+                    Login.OWNER,
+                    Policy.builder().deny("order").allow("*", "sold").build());
 
             assertThat(info(porthole, "sorted")).containsIgnoringCase("order by");
             assertThat(info(porthole, "sold")).contains("withheld").doesNotContainIgnoringCase("order");

@@ -24,11 +24,12 @@ import org.postgresql.jdbc.PgResultSet;
  * @param expected each value of the row; for a null, the column's name and the number of its type
  */
 record PostgresRecheck(String sql, List<String> expected) implements Clearance.Recheck {
-    static String probe(ObjectName name, long oid, boolean onPath, boolean view) {
+    static String probe(ObjectName name, long oid, boolean onPath, boolean view, PostgresMarkings markings) {
         String written = onPath ? quoted(name.name()) : qualified(name);
         return "pg_catalog.concat_ws(',', pg_catalog.to_regclass(" + literal(written) + ")::oid"
                 + ", pg_catalog.pg_relation_filenode(" + oid + ")"
                 + ", pg_catalog.pg_partition_root(" + oid + ")::oid"
+                + ", " + markings.probe()
                 + (view ? ", pg_catalog.pg_get_viewdef(" + oid + "::oid)" : "")
                 + "), (NULL::" + qualified(name) + ").*";
     }
@@ -45,7 +46,7 @@ record PostgresRecheck(String sql, List<String> expected) implements Clearance.R
                 .formatted(array(ancestors), array(descendants));
     }
 
-    private static String array(List<Long> oids) {
+    static String array(List<Long> oids) {
         return oids.stream().map(String::valueOf).collect(joining(",", "'{", "}'::oid[]"));
     }
 

@@ -45,11 +45,12 @@ final class PostgresRelations implements RelationLookup {
             pg_prepared_statement pg_mcv_list_items pg_show_all_file_settings pg_hba_file_rules pg_qualstats*
             pg_store_plans pg_show_plans query_to_xml* table_to_xml* dblink* crosstab* schema_to_xml*
             database_to_xml* cursor_to_xml* ts_stat connectby xpath_table get_raw_page bt_page_items pg_logical_slot_*
+            current_query pg_get_backend_memory_contexts
             """);
     private static final Vocabulary SIDE_DOOR_COLUMNS = new Vocabulary("""
             most_common_vals most_common_elems histogram_bounds range_bounds_histogram range_length_histogram
             stavalues* stxdmcv stxdexpr stxmcv query statement rolpassword passwd umoptions option_value subconninfo
-            conninfo chunk_data data
+            conninfo chunk_data data ident
             """);
 
     /** By name and not by {@code to_regclass}, which fails on a schema that only a view's owner may use. */
@@ -73,13 +74,14 @@ final class PostgresRelations implements RelationLookup {
                          FROM pg_attribute a JOIN pg_type t ON t.oid = a.atttypid
                          WHERE a.attrelid = c.oid AND a.attnum > 0 AND NOT a.attisdropped
                          ORDER BY a.attnum) AS attributes,
-                   c.relhassubclass OR EXISTS (SELECT FROM pg_inherits i WHERE i.inhrelid = c.oid) AS related
+                   c.relhassubclass OR EXISTS (SELECT FROM pg_inherits i WHERE i.inhrelid = c.oid) AS related,
+                   {anyLabels} AS labelled
             FROM unnest(?::text[], ?::text[]) WITH ORDINALITY AS w(schema, name, position)
             JOIN pg_class c ON c.relname = w.name::name AND c.relkind IN ('r', 'p', 'v', 'm', 'f', 'S', 't')
             JOIN pg_namespace n ON n.oid = c.relnamespace
             WHERE CASE w.schema WHEN '' THEN pg_table_is_visible(c.oid) WHEN 'pg_temp' THEN n.oid = pg_my_temp_schema()
                                 ELSE n.nspname = w.schema::name END
-            """;
+            """.replace("{anyLabels}", PostgresMarkings.ANY_LABELS);
 
     private static final String RELATIVES = """
             WITH RECURSIVE relative(oid, up) AS (
@@ -112,6 +114,7 @@ final class PostgresRelations implements RelationLookup {
             boolean system,
             boolean checkable,
             boolean related,
+            boolean labelled,
             String identity,
             @Nullable String definition,
             List<Described> columns) {}
@@ -156,12 +159,20 @@ final class PostgresRelations implements RelationLookup {
                 row.getBoolean("system"),
                 row.getBoolean("usable") && "rpvmf".contains(row.getString("relkind")),
                 row.getBoolean("related"),
+                row.getBoolean("labelled"),
                 row.getString("identity"),
                 row.getString("definition"),
                 columns);
     }
 
     private static Relation relation(Session session, Found found) throws SQLException {
+        List<Relative> relatives = relatives(session, found);
+        PostgresMarkings markings = found.labelled()
+                ? PostgresMarkings.of(
+                        session,
+                        Stream.concat(Stream.of(found.oid()), relatives.stream().map(Relative::oid))
+                                .toList())
+                : PostgresMarkings.NONE;
         List<Attribute> attributes = new ArrayList<>();
         Map<String, List<Attribute>> fieldsByType = new HashMap<>();
         for (Described column : found.columns()) {
@@ -180,9 +191,8 @@ final class PostgresRelations implements RelationLookup {
                     fieldsByType.getOrDefault(type, List.of()),
                     column.key(),
                     column.readable(),
-                    null));
+                    markings.byColumn().get(column.name())));
         }
-        List<Relative> relatives = relatives(session, found);
         // A composite type can change with no trace in the table that uses it.
         boolean checkable = found.checkable()
                 && attributes.size() <= MAX_RECHECKED_COLUMNS
@@ -199,7 +209,7 @@ final class PostgresRelations implements RelationLookup {
                         .filter(relative -> !relative.up())
                         .map(Relative::name)
                         .toList(),
-                checkable ? stamp(found, relatives) : null);
+                checkable ? stamp(found, relatives, markings) : null);
     }
 
     private static List<Relative> relatives(Session session, Found found) throws SQLException {
@@ -225,17 +235,23 @@ final class PostgresRelations implements RelationLookup {
                 .toList();
     }
 
-    private static Relation.Stamp stamp(Found found, List<Relative> relatives) {
+    private static Relation.Stamp stamp(Found found, List<Relative> relatives, PostgresMarkings markings) {
         List<String> expected = new ArrayList<>();
-        expected.add(found.identity() + (found.definition() == null ? "" : "," + found.definition()));
+        expected.add(found.identity() + "," + markings.expected()
+                + (found.definition() == null ? "" : "," + found.definition()));
         found.columns().forEach(column -> expected.add(column.name() + " " + column.wireType()));
         boolean onPath = found.written().qualifier(1).isEmpty();
         return new Relation.Stamp(
-                PostgresRecheck.probe(found.name(), found.oid(), onPath, found.definition() != null),
+                PostgresRecheck.probe(found.name(), found.oid(), onPath, found.definition() != null, markings),
                 expected,
                 found.definition() == null
                         ? PostgresRecheck.newRelative(line(found, relatives, true), line(found, relatives, false))
                         : "");
+    }
+
+    @Override
+    public List<Relation> dependents(Session session, String database) throws SQLException {
+        return PostgresDependents.of(session, database);
     }
 
     @Override

@@ -46,6 +46,10 @@ final class PostgresRules {
                     pg_get_wal_record* pg_get_wal_block_info
                     """);
 
+    /** Views over three of those functions, which need no parentheses. */
+    private static final BuiltIns VIEWS =
+            new BuiltIns().that(Hazard.FILES, "pg_file_settings pg_hba_file_rules pg_ident_file_mappings");
+
     private PostgresRules() {}
 
     static void check(Candidate statement) {
@@ -57,6 +61,9 @@ final class PostgresRules {
             if (statement.isCall(index) || (afterDot && token.isName())) {
                 FUNCTIONS.refuse(statement, index);
                 refuseRewriteByQuery(statement, index);
+            }
+            if (token.isName()) {
+                VIEWS.refuse(statement, index);
             }
             // Any keyword is a plain name after a dot or AS, and then AS is one too.
             boolean label = afterAs || statement.isQualified(index);

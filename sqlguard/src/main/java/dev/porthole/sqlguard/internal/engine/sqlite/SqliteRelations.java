@@ -27,8 +27,7 @@ final class SqliteRelations implements RelationLookup {
     private static final Vocabulary TABLE_FUNCTIONS =
             new Vocabulary("json_each json_tree jsonb_each jsonb_tree generate_series");
     private static final Vocabulary SHADOW_SUFFIXES =
-            new Vocabulary("content data idx docsize segments segdir stat node parent rowid");
-    private static final Vocabulary WORD_LISTS = new Vocabulary("fts5vocab fts4aux");
+            new Vocabulary("config content data idx docsize segments segdir stat node parent rowid");
     private static final Vocabulary SIDE_DOORS = new Vocabulary(
             "sqlite_stat2.sample sqlite_stat3.sample sqlite_stat4.sample sqlite_stmt.sql sqlite_dbpage.data");
     private static final List<String> ROWID_NAMES = List.of("rowid", "_rowid_", "oid");
@@ -38,6 +37,11 @@ final class SqliteRelations implements RelationLookup {
             WHERE name = ? COLLATE NOCASE AND type IN ('table', 'view')
             """;
     private static final String COLUMNS = "SELECT name, type, hidden, pk FROM pragma_table_xinfo(?, ?)";
+    private static final String VIRTUAL_AND_SHADOW = """
+            SELECT DISTINCT m.name FROM sqlite_master v CROSS JOIN sqlite_master m
+            WHERE v.type = 'table' AND v.rootpage = 0 AND m.type = 'table'
+              AND (m.name = v.name OR substr(m.name, 1, length(v.name) + 1) = v.name || '_' COLLATE NOCASE)
+            """;
 
     private final List<String> schemas;
 
@@ -82,6 +86,13 @@ final class SqliteRelations implements RelationLookup {
             }
         }
         return relations;
+    }
+
+    @Override
+    public List<Relation> dependents(Session session, String database) throws SQLException {
+        List<QualifiedName> names =
+                session.list(VIRTUAL_AND_SHADOW, row -> QualifiedName.of(Engine.SQLITE, row.getString(1)));
+        return List.copyOf(relations(session, names).values());
     }
 
     /** A stored view reads stored tables, whatever temporary ones are named like them. */
@@ -138,15 +149,23 @@ final class SqliteRelations implements RelationLookup {
 
     private static Relation stored(Session session, Entry entry, List<Described> columns) throws SQLException {
         List<Token> tokens = entry.view() ? List.of() : Lexer.tokens(new SqliteDialect(), entry.sql());
-        Optional<String> indexed = entry.isVirtual() ? wordListOf(tokens) : shadowed(session, entry);
+        FullTextTable fullText = new FullTextTable(entry.isVirtual() ? tokens : List.of());
+        Optional<String> indexed = entry.isVirtual() ? fullText.wordListOf() : shadowed(session, entry);
+        Optional<String> content = fullText.externalContent();
+        List<Attribute> attributes = attributes(columns, entry.sql(), tokens, hasRowid(entry, tokens));
+        String definition = entry.view()
+                ? entry.sql()
+                : content.map(table -> FullTextTable.asView(attributes, table)).orElse(null);
         return new Relation(
                 new ObjectName("main", entry.schema(), entry.name()),
-                entry.view() ? Relation.Kind.VIEW : indexed.isPresent() ? Relation.Kind.INDEX : Relation.Kind.TABLE,
+                definition != null
+                        ? Relation.Kind.VIEW
+                        : indexed.isPresent() ? Relation.Kind.INDEX : Relation.Kind.TABLE,
                 entry.name().startsWith("sqlite_"),
-                attributes(columns, entry.sql(), tokens, hasRowid(entry, tokens)),
-                entry.view() ? entry.sql() : null,
+                attributes,
+                definition,
                 indexed.map(table -> QualifiedName.of(Engine.SQLITE, table)).orElse(null),
-                entry.isVirtual() ? externalContent(tokens) : List.of(),
+                content.map(SqliteRelations::named).stream().toList(),
                 List.of(),
                 // Unlike the schema's version, this also tells a file that was replaced by one with as many changes.
                 new Relation.Stamp(
@@ -210,24 +229,6 @@ final class SqliteRelations implements RelationLookup {
                         .filter(Entry::isVirtual)
                         .map(Entry::name)
                 : Optional.empty();
-    }
-
-    /** The full-text table whose words a virtual table lists: its first argument. */
-    private static Optional<String> wordListOf(List<Token> tokens) {
-        return IntStream.range(0, tokens.size() - 3)
-                .filter(index -> tokens.get(index).is("USING")
-                        && WORD_LISTS.has(tokens.get(index + 1).value()))
-                .mapToObj(index -> tokens.get(index + 3).value())
-                .findFirst();
-    }
-
-    /** A full-text table with {@code content=people} reads that table's rows. */
-    private static List<ObjectName> externalContent(List<Token> tokens) {
-        return IntStream.range(0, tokens.size() - 2)
-                .filter(index ->
-                        tokens.get(index).is("CONTENT") && tokens.get(index + 1).isSymbol("="))
-                .mapToObj(index -> named(tokens.get(index + 2).value()))
-                .toList();
     }
 
     private static ObjectName named(String name) {

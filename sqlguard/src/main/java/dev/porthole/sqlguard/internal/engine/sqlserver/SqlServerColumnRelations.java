@@ -1,14 +1,18 @@
 package dev.porthole.sqlguard.internal.engine.sqlserver;
 
+import static dev.porthole.sqlguard.internal.engine.sqlserver.SqlServerMarkings.NO_MARKINGS;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.porthole.sqlguard.internal.jdbc.Jdbc;
 import dev.porthole.sqlguard.internal.jdbc.Session;
 import dev.porthole.sqlguard.internal.lineage.Relation.Attribute;
+import dev.porthole.sqlguard.internal.lineage.Relation.Marking;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** Describes the columns of one relation, as {@code *} and their names reach them. */
 final class SqlServerColumnRelations {
@@ -21,42 +25,61 @@ final class SqlServerColumnRelations {
                    (SELECT MAX(x.column_id) FROM %1$ssys.indexes i JOIN %1$ssys.index_columns x ON x.index_id = i.index_id
                     WHERE i.object_id = %2$d AND x.object_id = %2$d AND i.is_primary_key = 1 AND x.key_ordinal = 1) AS key_id,
                    c.column_id, HAS_PERMS_BY_NAME(%3$s, 'OBJECT', 'SELECT', QUOTENAME(c.name), 'COLUMN') AS readable,
-                   COUNT(*) OVER () AS total
+                   c.is_computed, %4$s AS markings_stamp, COUNT(*) OVER () AS total
             FROM %1$ssys.all_columns c WHERE c.object_id = %2$d ORDER BY c.column_id
             """;
 
-    private record Described(Attribute attribute, boolean identity, boolean rowGuid, boolean sparse) {}
+    /** A relation's columns, and what {@link SqlServerMarkings#probe()} gave before their markings were read. */
+    record Columns(List<Attribute> attributes, String markingsStamp) {}
+
+    private record Described(
+            Attribute attribute,
+            boolean identity,
+            boolean rowGuid,
+            boolean columnSet,
+            boolean sparse,
+            String markingsStamp) {}
 
     private SqlServerColumnRelations() {}
 
     /** The prefix is that of the database's {@code sys} schema, and the name is a literal that holds the relation's. */
-    static List<Attribute> of(Session session, String prefix, int objectId, String name) throws SQLException {
-        return attributes(SqlServerScriptRelations.whole(
-                session, COLUMNS.formatted(prefix, objectId, name), SqlServerColumnRelations::described));
+    static Columns of(Session session, String prefix, int objectId, String name, @Nullable SqlServerMarkings markings)
+            throws SQLException {
+        String probe = markings == null ? "'" + NO_MARKINGS + "'" : markings.probe();
+        List<Described> columns = SqlServerScriptRelations.whole(
+                session, COLUMNS.formatted(prefix, objectId, name, probe), SqlServerColumnRelations::described);
+        String stamp = columns.isEmpty() ? NO_MARKINGS : columns.get(0).markingsStamp();
+        return new Columns(
+                attributes(
+                        columns, markings == null || stamp.equals(NO_MARKINGS) ? Map.of() : markings.byColumn(session)),
+                stamp);
     }
 
+    /** Without {@code VIEW DEFINITION} a formula reads as null, and could then use any other column. */
     private static Described described(ResultSet row) throws SQLException {
-        String formula = row.getBoolean(5) ? "*" : requireNonNullElse(row.getString(8), "");
+        String formula = requireNonNullElse(row.getString(8), "");
+        boolean usesAll = row.getBoolean(5) || (row.getBoolean("is_computed") && formula.isEmpty());
         return new Described(
-                new Attribute(row.getString(1), row.getString(2), row.getBoolean(7), formula)
+                new Attribute(row.getString(1), row.getString(2), row.getBoolean(7), usesAll ? "*" : formula)
                         .asKey(row.getInt("key_id") == row.getInt("column_id"))
                         .asReadable(row.getInt("readable") == 1 || row.wasNull()),
                 row.getBoolean(3),
                 row.getBoolean(4),
-                row.getBoolean(6));
+                row.getBoolean(5),
+                row.getBoolean(6),
+                row.getString("markings_stamp"));
     }
 
     /** A column set takes the place of the sparse columns in {@code *}. Two kinds of column have further names. */
-    private static List<Attribute> attributes(List<Described> columns) {
-        boolean hasSet =
-                columns.stream().anyMatch(column -> column.attribute().formula().equals("*"));
+    private static List<Attribute> attributes(List<Described> columns, Map<String, Marking> markings) {
+        boolean hasSet = columns.stream().anyMatch(Described::columnSet);
         List<Attribute> attributes = new ArrayList<>();
         for (Described column : columns) {
             Attribute own = column.attribute();
-            attributes.add(
-                    hasSet && column.sparse()
-                            ? new Attribute(own.name(), own.type(), true, "").asReadable(own.readable())
-                            : own);
+            Attribute listed = hasSet && column.sparse()
+                    ? new Attribute(own.name(), own.type(), true, "").asReadable(own.readable())
+                    : own;
+            attributes.add(listed.markedBy(markings.get(own.name())));
             List<String> aliases = column.identity()
                     ? List.of("$identity", "identitycol")
                     : column.rowGuid() ? List.of("$rowguid", "rowguidcol") : List.of();

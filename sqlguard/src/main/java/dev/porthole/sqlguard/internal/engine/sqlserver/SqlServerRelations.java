@@ -29,17 +29,19 @@ final class SqlServerRelations implements RelationLookup {
     private static final Vocabulary TABLE_FUNCTIONS =
             new Vocabulary("openjson string_split generate_series regexp_matches regexp_split_to_table");
 
+    /** The last line is PostgreSQL's, which Babelfish lets T-SQL call. */
     private static final Vocabulary SIDE_DOOR_FUNCTIONS = new Vocabulary("""
             dm_db_stats_histogram
             dm_exec_sql_text dm_exec_input_buffer dm_exec_query_plan* dm_exec_text_query_plan
             dm_exec_query_statistics_xml dm_exec_cursors dm_fts_index_keyword* fn_get_sql fn_cdc_get_* loginproperty
             pwdcompare openquery openrowset opendatasource fn_dblog* fn_full_dblog fn_dump_dblog*
+            current_query pg_stat_get_activity pg_stat_get_backend_activity pg_cursor pg_prepared_statement
             """);
 
     private static final Vocabulary SIDE_DOOR_COLUMNS = new Vocabulary("""
             password_hash password pwdhash query_sql_text query_plan query_hint_text query_text sql target_data record
             command_text last_sql_text range_high_key min_data_id max_data_id parameter_values
-            base_id min_deep_data max_deep_data provider_string providerstring message_body
+            base_id min_deep_data max_deep_data provider_string providerstring message_body record_image_*
             """);
     private static final Vocabulary CATALOG_FUNCTIONS = new Vocabulary("""
             object_id object_name object_schema_name object_definition objectproperty objectpropertyex col_name
@@ -50,7 +52,7 @@ final class SqlServerRelations implements RelationLookup {
     /** In each, %1$s is the prefix of the database's {@code sys} schema, and %2$s an object's id. */
     private static final String COLUMNS_PROBE = """
             CONCAT(%2$s, ':', (SELECT SUM(CAST(CAST(SUBSTRING(HASHBYTES('SHA2_256', \
-            CONCAT(c.column_id, ':', c.name, ':', c.user_type_id)), 1, 4) AS int) AS bigint)) \
+            CONCAT(c.column_id, ':', c.name COLLATE DATABASE_DEFAULT, ':', c.user_type_id)), 1, 4) AS int) AS bigint)) \
             FROM %1$ssys.all_columns c WHERE c.object_id = %2$s))""";
 
     private static final String DEFINITION_PROBE = """
@@ -65,14 +67,10 @@ final class SqlServerRelations implements RelationLookup {
                        (SELECT m.definition FROM %1$ssys.sql_modules m WHERE m.object_id = w.id) END AS definition,
                    (SELECT y.base_object_name FROM %1$ssys.synonyms y WHERE y.object_id = w.id) AS target,
                    (SELECT t.object_id FROM %1$ssys.tables t WHERE t.history_table_id = w.id) AS current_id,
-                   COUNT(*) OVER () AS total
+                   %6$s AS has_masks, %7$s AS sees_classifications, COUNT(*) OVER () AS total
             FROM (VALUES %5$s) AS w(position, id)
             JOIN %1$ssys.all_objects o ON o.object_id = w.id
             LEFT JOIN %1$ssys.schemas s ON s.schema_id = o.schema_id
-            """;
-    private static final String TABLE_NAME = """
-            SELECT s.name, t.name FROM %1$ssys.tables t JOIN %1$ssys.schemas s ON s.schema_id = t.schema_id
-            WHERE t.object_id = %2$d
             """;
 
     private final boolean inScript;
@@ -87,7 +85,9 @@ final class SqlServerRelations implements RelationLookup {
             @Nullable String definitionStamp,
             @Nullable String definition,
             @Nullable String target,
-            int currentId) {}
+            int currentId,
+            boolean hasMasks,
+            boolean seesClassifications) {}
 
     SqlServerRelations() {
         this(false);
@@ -152,7 +152,9 @@ final class SqlServerRelations implements RelationLookup {
                 DEFINITION_PROBE.formatted(prefix, "w.id"),
                 IntStream.range(0, names.size())
                         .mapToObj(index -> "(" + index + ", " + objectId(names.get(index)) + ")")
-                        .collect(joining(", ")));
+                        .collect(joining(", ")),
+                SqlServerMarkings.HAS_MASKS,
+                SqlServerMarkings.SEES_CLASSIFICATIONS.formatted(database.isEmpty() ? "DB_NAME()" : literal(database)));
         return SqlServerScriptRelations.whole(
                 session,
                 sql,
@@ -166,7 +168,9 @@ final class SqlServerRelations implements RelationLookup {
                         row.getString("definition_stamp"),
                         row.getString("definition"),
                         row.getString("target"),
-                        row.getInt("current_id")));
+                        row.getInt("current_id"),
+                        row.getBoolean("has_masks"),
+                        row.getBoolean("sees_classifications")));
     }
 
     private static Relation.Kind kind(String type) {
@@ -182,32 +186,52 @@ final class SqlServerRelations implements RelationLookup {
     private Relation relation(Session session, Found found) throws SQLException {
         String database = databaseOf(found.written());
         String prefix = prefix(database);
-        List<ObjectName> current = found.currentId() == 0
-                ? List.of()
-                : session.list(
-                        TABLE_NAME.formatted(prefix, found.currentId()),
-                        row -> new ObjectName(found.name().database(), row.getString(1), row.getString(2)));
+        SqlServerCopies.Sources sources = sources(session, prefix, found);
+        boolean markable = found.kind() == Relation.Kind.TABLE
+                && (!found.system() || !sources.ids().isEmpty());
+        List<Integer> marked =
+                Stream.concat(Stream.of(found.id()), sources.ids().stream()).toList();
+        SqlServerMarkings markings =
+                markable ? new SqlServerMarkings(prefix, marked, found.hasMasks(), found.seesClassifications()) : null;
+        String name = literal(prefix + quoted(found.name().schema()) + "."
+                + quoted(found.name().name()));
+        SqlServerColumnRelations.Columns columns =
+                SqlServerColumnRelations.of(session, prefix, found.id(), name, markings);
         String id = objectId(found.written());
-        String probe = COLUMNS_PROBE.formatted(prefix, id);
+        List<String> probes = new ArrayList<>(List.of(COLUMNS_PROBE.formatted(prefix, id)));
+        List<String> expected = new ArrayList<>(List.of(found.columnsStamp()));
+        if (markings != null) {
+            probes.add(markings.probe());
+            expected.add(columns.markingsStamp());
+        }
+        if (found.definitionStamp() != null) {
+            probes.add(DEFINITION_PROBE.formatted(prefix, id));
+            expected.add(found.definitionStamp());
+        }
         return new Relation(
                 found.name(),
                 found.kind(),
                 found.system(),
-                SqlServerColumnRelations.of(
-                        session,
-                        prefix,
-                        found.id(),
-                        literal(prefix + quoted(found.name().schema()) + "."
-                                + quoted(found.name().name()))),
+                columns.attributes(),
                 found.definition(),
                 found.target() == null ? null : target(found.target(), database),
-                current,
-                List.of(),
-                found.definitionStamp() == null
-                        ? new Relation.Stamp(probe, List.of(found.columnsStamp()))
-                        : new Relation.Stamp(
-                                probe + ", " + DEFINITION_PROBE.formatted(prefix, id),
-                                List.of(found.columnsStamp(), found.definitionStamp())));
+                sources.certain(),
+                sources.possible(),
+                new Relation.Stamp(String.join(", ", probes), expected));
+    }
+
+    private static SqlServerCopies.Sources sources(Session session, String prefix, Found found) throws SQLException {
+        if (found.currentId() != 0) {
+            return SqlServerCopies.ofHistory(session, prefix, found.name(), found.currentId());
+        }
+        return found.kind() == Relation.Kind.TABLE && SqlServerCopies.isChangeTable(found.name())
+                ? SqlServerCopies.ofChangeTable(session, prefix, found.name(), found.id())
+                : SqlServerCopies.Sources.NONE;
+    }
+
+    @Override
+    public List<Relation> dependents(Session session, String database) throws SQLException {
+        return SqlServerCopies.histories(session, database);
     }
 
     /** A synonym's base object, which is in the synonym's database unless it says otherwise. */
