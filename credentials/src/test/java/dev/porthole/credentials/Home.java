@@ -138,7 +138,7 @@ final class Home {
 
         @Override
         public Catalogs catalogs() {
-            throw noSql();
+            throw new PortholeException(ErrorCode.SQL_ERROR, "This server has no catalog.", "Use a real one.");
         }
 
         @Override

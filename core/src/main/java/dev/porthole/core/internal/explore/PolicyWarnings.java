@@ -56,7 +56,9 @@ public final class PolicyWarnings {
             found.check("deny", Shape.OBJECT, policy.deny(), home);
             found.check("maskColumns", Shape.COLUMN, policy.maskColumns(), home);
             found.check("revealColumns", Shape.COLUMN, policy.revealColumns(), home);
-            if (home != null && found.contents(home).catalog.denied().hasUntracedViews()) {
+            if (home != null
+                    && !policy.deny().isEmpty()
+                    && found.contents(home).catalog.denied().hasUntracedViews()) {
                 found.warnings.add(
                         "Some views are hidden because this login cannot tell whether they read a denied table."
                                 + remedy(call.engine()) + " name them in allow.");
