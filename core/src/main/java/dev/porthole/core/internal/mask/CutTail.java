@@ -20,8 +20,11 @@ final class CutTail {
             return startIn(text);
         }
         // Half an escape, such as the %2 of %20, may be the space between two groups of digits.
-        String decoded = Escapes.decode(text.substring(0, Escapes.startOfUnfinished(text)));
-        return Escapes.locate(text, startIn(decoded));
+        String decoded = Escapes.ALL.decode(text.substring(0, Escapes.startOfUnfinished(text)));
+        int start = Escapes.ALL.locate(text, startIn(decoded));
+        // In a URL's password an escaped space ends nothing.
+        int word = startOfLastWord(text);
+        return text.indexOf("://", word) >= 0 || text.indexOf(":\\/\\/", word) >= 0 ? Math.min(start, word) : start;
     }
 
     private static int startIn(String text) {

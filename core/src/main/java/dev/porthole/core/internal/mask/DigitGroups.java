@@ -4,6 +4,7 @@ import static dev.porthole.core.internal.mask.Characters.at;
 import static dev.porthole.core.internal.mask.Characters.isDigit;
 import static dev.porthole.core.internal.mask.Characters.isLetter;
 import static dev.porthole.core.internal.mask.Characters.plain;
+import static dev.porthole.core.internal.mask.Characters.startsWith;
 
 /**
  * The first few groups of digits from some point in a text, such as {@code 202) 555-0143}. Most questions are about the
@@ -110,7 +111,8 @@ final class DigitGroups {
         if (next == '-' || next == '.' || next == ':') {
             return !isDigit(at(text, end + 1));
         }
-        boolean isExtension = (next == 'x' && isDigit(at(text, end + 1))) || text.startsWith("ext", end);
+        boolean isExtension =
+                (startsWith(text, end, "x") && isDigit(at(text, end + 1))) || startsWith(text, end, "ext");
         return isExtension || !isLetter(next);
     }
 

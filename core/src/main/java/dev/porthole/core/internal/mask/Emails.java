@@ -1,10 +1,13 @@
 package dev.porthole.core.internal.mask;
 
 import static dev.porthole.core.internal.mask.Characters.at;
+import static dev.porthole.core.internal.mask.Characters.isAnyOf;
 import static dev.porthole.core.internal.mask.Characters.isDigit;
 import static dev.porthole.core.internal.mask.Characters.isLetter;
 import static dev.porthole.core.internal.mask.Characters.isLetterOrDigit;
+import static dev.porthole.core.internal.mask.Characters.startsWith;
 
+import java.util.Locale;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -22,7 +25,7 @@ final class Emails {
             return null;
         }
         int start = startOfMailbox(text, sign);
-        boolean isRepository = start == sign - 3 && text.startsWith("git", start);
+        boolean isRepository = start == sign - 3 && startsWith(text, start, "git");
         return start == sign || isRepository ? null : new Find(Kind.EMAIL, start, end);
     }
 
@@ -43,7 +46,7 @@ final class Emails {
         if (c == '\'') {
             // o'brien, but not the quote of N'…' or E'…'.
             char before = at(text, index - 1);
-            boolean isPrefix = (before == 'N' || before == 'E') && !isLetter(at(text, index - 2));
+            boolean isPrefix = isAnyOf(before, "NnEe") && !isLetter(at(text, index - 2));
             return isLetter(before) && isLetter(at(text, index + 1)) && !isPrefix;
         }
         return isLetterOrDigit(c) || c == '.' || c == '_' || c == '-' || c == '+';
@@ -63,8 +66,9 @@ final class Emails {
                 next++;
             }
             if (label > start && letters - label >= 2) {
-                boolean isFile = FILE_TYPES.contains(text.substring(label, letters));
-                end = isFile ? end : text.startsWith("xn--", label) ? next : letters;
+                boolean isFile =
+                        FILE_TYPES.contains(text.substring(label, letters).toLowerCase(Locale.ROOT));
+                end = isFile ? end : startsWith(text, label, "xn--") ? next : letters;
             }
             boolean isVersion = label == start && isDigit(at(text, start)) && isDigit(at(text, next + 1));
             if (at(text, next) != '.' || isVersion) {

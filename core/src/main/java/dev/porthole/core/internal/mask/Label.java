@@ -4,6 +4,7 @@ import static dev.porthole.core.internal.mask.Characters.at;
 import static dev.porthole.core.internal.mask.Characters.isLetter;
 import static dev.porthole.core.internal.mask.Characters.isLetterOrDigit;
 
+import java.util.List;
 import java.util.Locale;
 
 /** What the word or the JSON key before a number says that it is. */
@@ -17,7 +18,9 @@ enum Label {
 
     private static final int MOST_WORDS = 4;
     private static final int LONGEST_GAP = 6;
-    private static final int LONGEST_WORD = 16;
+    private static final int LONGEST_WORD = 24;
+    private static final List<String> ENDINGS = List.of("phone", "mobile", "fax", "ssn", "card", "invoice", "tracking");
+    private static final List<String> NUMBER = List.of("number", "num", "no", "nr");
 
     static Label before(String text, int index) {
         int start = index;
@@ -29,22 +32,33 @@ enum Label {
             start = startOfWord(text, end);
             String word = text.substring(start, end).toLowerCase(Locale.ROOT);
             if (!isFiller(word, at(text, start - 1))) {
-                return of(word);
+                Label label = of(word);
+                return label == NONE ? ofEnding(word) : label;
             }
         }
         return NONE;
     }
 
-    /** A capital after a small letter starts a word, as in {@code homePhone}. */
     private static int startOfWord(String text, int end) {
         int start = end;
         while (end - start < LONGEST_WORD && isLetter(at(text, start - 1))) {
             start--;
-            if (Character.isUpperCase(text.charAt(start)) && Character.isLowerCase(at(text, start - 1))) {
-                break;
-            }
         }
         return start;
+    }
+
+    /** In one case, {@code homePhoneNo} is one word. */
+    private static Label ofEnding(String word) {
+        String stem = word;
+        for (String filler : NUMBER) {
+            stem = word.endsWith(filler) ? word.substring(0, word.length() - filler.length()) : stem;
+        }
+        for (String ending : ENDINGS) {
+            if (stem.endsWith(ending)) {
+                return of(ending);
+            }
+        }
+        return of(stem);
     }
 
     private static boolean isFiller(String word, char before) {

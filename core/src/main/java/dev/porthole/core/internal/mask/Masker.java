@@ -69,7 +69,7 @@ public final class Masker {
 
     /** Text from a database, such as a comment or a definition, with any sensitive values in it replaced. */
     public static String withoutValues(Policy policy, String text) {
-        return policy.masks() ? new ValueScanner(policy).clean(text) : text;
+        return policy.masks() ? new ValueScanner(policy).cleanCode(text) : text;
     }
 
     /**

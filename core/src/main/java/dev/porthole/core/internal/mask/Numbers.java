@@ -54,10 +54,10 @@ final class Numbers {
         if (before != '-') {
             return isLetter(before);
         }
-        return isLetter(at(text, start - 2))
-                && (Character.isUpperCase(at(text, start - 2))
-                        || isDigit(at(text, start - 3))
-                        || isDigit(at(text, start - 4)));
+        // Its capitals would tell a code from a word, but a text may be shown in either case.
+        boolean isShort =
+                !isLetter(at(text, start - 3)) || !isLetter(at(text, start - 4)) || !isLetter(at(text, start - 5));
+        return isLetter(at(text, start - 2)) && isShort;
     }
 
     private int startWithMarks(String text, int firstDigit) {

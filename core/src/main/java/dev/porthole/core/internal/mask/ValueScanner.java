@@ -1,30 +1,30 @@
 package dev.porthole.core.internal.mask;
 
 import static dev.porthole.core.internal.mask.Characters.at;
+import static dev.porthole.core.internal.mask.Characters.indexOf;
+import static dev.porthole.core.internal.mask.Characters.isAnyOf;
 import static dev.porthole.core.internal.mask.Characters.isDigit;
-import static dev.porthole.core.internal.mask.Characters.isLetterOrDigit;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import static dev.porthole.core.internal.mask.Characters.skipWhitespace;
 
 import dev.porthole.core.env.Policy;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.EnumSet;
+import java.util.HashSet;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
 
 /**
- * Replaces emails, phone numbers, SSNs, card numbers and IBANs inside any text. It sees every text cell,
- * so it takes linear time, and an ordinary cell costs one pass and no allocation.
+ * Replaces sensitive values inside any text, knowing them by their shape or by their key. It sees every text cell, so it
+ * takes linear time, and an ordinary cell costs one pass and no allocation. It remembers keys, so it is one thread's.
  */
 public final class ValueScanner {
     private static final int SHORTEST_VALUE = "a@b.cc".length();
-    private static final int FEWEST_DIGITS = 7;
     private static final int UUID_LENGTH = 36;
-    private static final int BINARY_WINDOW = 16_384;
-    private static final int BINARY_OVERLAP = 1_024;
 
     private final Set<Kind> masked = EnumSet.noneOf(Kind.class);
+    private final KeyPaths paths = new KeyPaths();
 
     public ValueScanner(Policy policy) {
         ColumnPatterns added = ColumnPatterns.masked(policy);
@@ -43,64 +43,105 @@ public final class ValueScanner {
 
     /** The text with a stand-in for each value; the same instance if it has none. */
     public String clean(String text) {
-        List<Find> finds = find(text);
-        return finds.isEmpty() ? text : replace(text, finds);
+        return replace(text, find(text));
+    }
+
+    /** As {@link #clean}, for SQL, a plan or a message, in which {@code password = @p} holds no value. */
+    public String cleanCode(String text) {
+        return replace(text, find(text, KeyedText.Mode.CODE));
     }
 
     /** As {@link #clean}, for a text that was cut at its end: what may be the beginning of a value goes too. */
     public String cleanCut(String text) {
         int tail = CutTail.start(text);
         List<Find> finds = new ArrayList<>();
-        for (Find find : find(text)) {
+        for (Find find : find(text, KeyedText.Mode.CUT)) {
             // Whether the cut has left a whole value must not show.
-            if (find.end() > tail || find.end() == text.length()) {
+            boolean mayGoOn = find.end() + 1 == text.length() && isAnyOf(text.charAt(find.end()), ",;&|.)]}'");
+            if (find.end() > tail || find.end() == text.length() || mayGoOn) {
                 tail = Math.min(tail, find.start());
             } else {
                 finds.add(find);
             }
         }
-        if (tail == text.length()) {
-            return finds.isEmpty() ? text : replace(text, finds);
-        }
-        return replace(text.substring(0, tail), finds) + "<masked>";
+        return tail == text.length() ? replace(text, finds) : replace(text.substring(0, tail), finds) + "<masked>";
     }
 
     /** The values that {@link #clean} replaces, in order. */
     public List<Find> find(String text) {
-        if (text.length() < SHORTEST_VALUE || isMoment(text) || isUuid(text)) {
+        return find(text, KeyedText.Mode.DATA);
+    }
+
+    private List<Find> find(String text, KeyedText.Mode mode) {
+        if (text.length() < SHORTEST_VALUE || isMoment(text, 0, text.length()) || isUuid(text)) {
             return List.of();
         }
-        boolean prefixed = text.charAt(1) == 'x';
-        if (prefixed && text.charAt(0) == '0' && isHex(text, 2)) {
-            return findInBinary(text, 2);
-        }
-        int firstDigit = prefixed && text.charAt(0) == '\\' ? 2 : 0;
-        if (beginsAsHexOfText(text, firstDigit) && isHex(text, firstDigit)) {
-            List<Find> finds = findInBinary(text, firstDigit);
-            if (!finds.isEmpty()) {
+        boolean isBinary = HexText.isBinary(text);
+        if (isBinary || HexText.isHexOfText(text)) {
+            List<Find> finds = HexText.find(text, decoded -> search(decoded, mode, HexText.isReadable(decoded)));
+            if (isBinary || !finds.isEmpty()) {
                 return finds;
             }
         }
-        if (!mayHoldValue(text)) {
-            return List.of();
+        return search(text, mode, true);
+    }
+
+    private List<Find> search(String text, KeyedText.Mode mode, boolean readsKeys) {
+        int marks = Marks.of(text);
+        List<Find> byKey = readsKeys && (KeyedText.mayHoldKey(marks) || mode == KeyedText.Mode.CUT)
+                ? KeyedText.find(text, marks, mode, paths)
+                : List.of();
+        List<Find> byShape = Shapes.mayBeIn(marks) ? Shapes.find(text, marks) : List.of();
+        return byKey.isEmpty() && byShape.isEmpty() ? List.of() : merge(text, byKey, byShape);
+    }
+
+    /** Those of a masked kind, in order. Finds that overlap become one, of the kind of the first and longest. */
+    private List<Find> merge(String text, List<Find> byKey, List<Find> byShape) {
+        List<Find> all = new ArrayList<>(byKey);
+        all.addAll(byShape);
+        all.removeIf(find -> !masks(find.kind()) || find.start() >= find.end());
+        all.sort(Comparator.comparingInt(Find::start).thenComparingInt(find -> -find.end()));
+        Set<Integer> passwordEnds = new HashSet<>();
+        for (Find find : byKey) {
+            if (find.kind() == Kind.PASSWORD && masks(Kind.PASSWORD) && at(text, find.end()) == '@') {
+                passwordEnds.add(find.end());
+            }
         }
-        return Escapes.appearIn(text) ? Escapes.locate(text, byShape(Escapes.decode(text))) : byShape(text);
+        List<Find> merged = new ArrayList<>();
+        for (Find find : all) {
+            // A URL's password@host is no email.
+            if (find.kind() == Kind.EMAIL && passwordEnds.contains(indexOf(text, "@", find.start(), find.end()))) {
+                continue;
+            }
+            Find last = merged.isEmpty() ? null : merged.get(merged.size() - 1);
+            if (last == null || last.end() <= find.start()) {
+                merged.add(find);
+            } else if (last.end() < find.end()) {
+                merged.set(merged.size() - 1, new Find(last.kind(), last.start(), find.end()));
+            }
+        }
+        return merged;
     }
 
     /** A date or a timestamp as Porthole writes it, told by its punctuation. No value fits in what is not looked at. */
-    private static boolean isMoment(String text) {
-        int length = text.length();
-        if (length < 10 || text.charAt(4) != '-' || text.charAt(7) != '-' || !isDigit(text.charAt(5))) {
+    static boolean isMoment(String text, int start, int end) {
+        int length = end - start;
+        if (length < 10
+                || text.charAt(start + 4) != '-'
+                || text.charAt(start + 7) != '-'
+                || !isDigit(text.charAt(start + 5))) {
             return false;
         }
-        if (length > 10 && (length < 19 || text.charAt(13) != ':' || text.charAt(16) != ':')) {
+        if (length > 10 && (length < 19 || text.charAt(start + 13) != ':' || text.charAt(start + 16) != ':')) {
             return false;
         }
-        int zone = at(text, 19) == '.' ? 20 : 19;
-        while (zone > 19 && zone < 29 && isDigit(at(text, zone))) {
+        int zone = start + (at(text, start + 19) == '.' ? 20 : 19);
+        while (zone > start + 19 && zone < start + 29 && isDigit(at(text, zone))) {
             zone++;
         }
-        return length - zone <= "+05:30".length() && text.indexOf('@') < 0;
+        return end - zone <= "+05:30".length()
+                && isDigit(text.charAt(start))
+                && (zone >= end || isAnyOf(text.charAt(zone), "+-Zz"));
     }
 
     private static boolean isUuid(String text) {
@@ -117,58 +158,11 @@ public final class ValueScanner {
         return true;
     }
 
-    private static boolean mayHoldValue(String text) {
-        int digits = 0;
-        for (int i = 0, length = text.length(); i < length; i++) {
-            char c = text.charAt(i);
-            if (c == '@' || c == '\\' || c == '%' || c == '#' || (isDigit(c) && ++digits == FEWEST_DIGITS)) {
-                return true;
-            }
-        }
-        return false;
-    }
-
-    private List<Find> byShape(String text) {
-        List<Find> finds = new ArrayList<>();
-        int next = 0;
-        while (next < text.length()) {
-            char c = text.charAt(next);
-            if (c == '@') {
-                next = keep(Emails.around(text, next), finds, next + 1);
-            } else if (isDigit(c)) {
-                Find iban = Ibans.withCheckDigitsAt(text, next);
-                next = keep(iban == null ? Numbers.startingAt(text, next) : iban, finds, endOfWord(text, next));
-            } else {
-                next++;
-            }
-        }
-        finds.removeIf(find -> !masks(find.kind()));
-        return finds;
-    }
-
-    /** Adds a find, which swallows any that it overlaps, and says where to go on. */
-    private static int keep(@Nullable Find find, List<Find> finds, int otherwise) {
-        if (find == null) {
-            return otherwise;
-        }
-        int start = find.start();
-        while (!finds.isEmpty() && finds.get(finds.size() - 1).end() > start) {
-            start = Math.min(start, finds.remove(finds.size() - 1).start());
-        }
-        finds.add(new Find(find.kind(), start, find.end()));
-        return find.end();
-    }
-
-    private static int endOfWord(String text, int from) {
-        int end = from;
-        while (isLetterOrDigit(at(text, end))) {
-            end++;
-        }
-        return end;
-    }
-
     private static String replace(String text, List<Find> finds) {
-        boolean isJson = text.startsWith("{\"") || text.startsWith("[") || text.startsWith("{\n");
+        if (finds.isEmpty()) {
+            return text;
+        }
+        boolean isJson = KeyedText.isJson(text);
         boolean inString = false;
         StringBuilder out = new StringBuilder(text.length());
         int copied = 0;
@@ -177,10 +171,9 @@ public final class ValueScanner {
                 inString ^= text.charAt(i) == '"';
             }
             // A JSON number becomes a string, so that the document still parses.
-            String quote = isJson && !inString && ",]}\n".indexOf(at(text, find.end())) >= 0 && isNumber(text, find)
-                    ? "\""
-                    : "";
-            out.append(text, copied, find.start())
+            String quote = isJson && !inString && isJsonNumber(text, find) ? "\"" : "";
+            boolean isNegative = !quote.isEmpty() && at(text, find.start() - 1) == '-';
+            out.append(text, copied, find.start() - (isNegative ? 1 : 0))
                     .append(quote)
                     .append(Pseudonyms.inText(find.kind()))
                     .append(quote);
@@ -189,44 +182,8 @@ public final class ValueScanner {
         return out.append(text, copied, text.length()).toString();
     }
 
-    private static boolean isNumber(String text, Find find) {
-        return text.substring(find.start(), find.end()).chars().allMatch(Character::isDigit);
-    }
-
-    /** As {@code hex(notes)} gives it. Few hashes begin with so many printable bytes, so few are decoded. */
-    private static boolean beginsAsHexOfText(String text, int from) {
-        boolean printable = text.length() >= from + 2 * SHORTEST_VALUE;
-        for (int i = from; printable && i < from + 2 * SHORTEST_VALUE; i += 2) {
-            printable = text.charAt(i) >= '2' && text.charAt(i) <= '7';
-        }
-        return printable;
-    }
-
-    private static boolean isHex(String text, int from) {
-        for (int i = from; i < text.length(); i++) {
-            if (!HexFormat.isHexDigit(text.charAt(i))) {
-                return false;
-            }
-        }
-        return text.length() % 2 == 0;
-    }
-
-    /**
-     * Hex hides nothing from an agent, and a blob often holds text. Bytes with a stand-in among them would be neither
-     * hex nor exact, so the whole value goes. Without its zero bytes, UTF-16 reads like UTF-8.
-     */
-    private List<Find> findInBinary(String hex, int from) {
-        for (int start = from; start < hex.length(); start += BINARY_WINDOW) {
-            int end = Math.min(hex.length(), start + BINARY_WINDOW + BINARY_OVERLAP);
-            String text = new String(HexFormat.of().parseHex(hex, start, end), UTF_8);
-            String narrow = text.replace("\0\0\0", " ").replace("\0", "");
-            for (String reading : List.of(text, narrow)) {
-                List<Find> finds = byShape(Escapes.decode(reading));
-                if (!finds.isEmpty()) {
-                    return List.of(new Find(finds.get(0).kind(), 0, hex.length()));
-                }
-            }
-        }
-        return List.of();
+    private static boolean isJsonNumber(String text, Find find) {
+        return isAnyOf(at(text, skipWhitespace(text, find.end())), ",]}")
+                && text.substring(find.start(), find.end()).chars().allMatch(c -> isAnyOf((char) c, "0123456789.+-eE"));
     }
 }

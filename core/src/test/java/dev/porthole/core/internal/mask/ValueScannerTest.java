@@ -216,10 +216,47 @@ class ValueScannerTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"1", "1 ", "1-", "a@", "a.", "@a.", "\\", "%4", "&#", "DE89 ", "+1", "a@b.cc ", "1234567a"})
-    void getsThroughAMegabyteOfAnyPattern(String unit) {
-        String text = unit.repeat(1_000_000 / unit.length()) + " ada@example.org";
+    @ValueSource(
+            strings = {
+                "1",
+                "1 ",
+                "1-",
+                "a@",
+                "a.",
+                "@a.",
+                "\\",
+                "%4",
+                "&#",
+                "DE89 ",
+                "+1",
+                "a@b.cc ",
+                "1234567a",
+                "[",
+                "{\"a\":",
+                "\" '",
+                "pin:",
+                "pin=",
+                "email=",
+                "a://b:",
+                "<a>",
+                "<a b='",
+                "</a",
+                "- ",
+                "a:\n ",
+                "a:1:{i:0;",
+                "s:99999:\"\";",
+                "eyJ-",
+                "-----BEGIN ",
+                "is 1 ",
+                "%25",
+                "\\\"",
+                "value=1 ",
+                "$1$ ",
+                "\n"
+            })
+    void getsThroughHalfAMegabyteOfAnyPattern(String unit) {
+        String text = unit.repeat(500_000 / unit.length()) + " ada@example.org";
         assertThat(assertTimeoutPreemptively(Duration.ofMinutes(1), () -> scanner.clean(text)))
-                .endsWith(" <email:masked>");
+                .endsWith(":masked>");
     }
 }

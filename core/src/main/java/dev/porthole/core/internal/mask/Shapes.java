@@ -1,0 +1,58 @@
+package dev.porthole.core.internal.mask;
+
+import static dev.porthole.core.internal.mask.Characters.at;
+import static dev.porthole.core.internal.mask.Characters.isDigit;
+import static dev.porthole.core.internal.mask.Characters.isLetterOrDigit;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Finds the values that need no key: emails, numbers and secrets. */
+final class Shapes {
+    private Shapes() {}
+
+    static boolean mayBeIn(int marks) {
+        return Marks.has(marks, Marks.AT_SIGN | Marks.ESCAPE | Marks.NUMBER | Marks.LONG_WORD);
+    }
+
+    /** The values, in no order. They may overlap. */
+    static List<Find> find(String text, int marks) {
+        if (!Marks.has(marks, Marks.ESCAPE)) {
+            return findUnescaped(text, marks);
+        }
+        String decoded = Escapes.ALL.decode(text);
+        return Escapes.ALL.locate(text, findUnescaped(decoded, Marks.of(decoded)));
+    }
+
+    private static List<Find> findUnescaped(String text, int marks) {
+        List<Find> finds = new ArrayList<>();
+        if (Marks.has(marks, Marks.LONG_WORD)) {
+            Secrets.find(text, finds);
+        }
+        int next = Marks.has(marks, Marks.AT_SIGN | Marks.NUMBER) ? 0 : text.length();
+        while (next < text.length()) {
+            char c = text.charAt(next);
+            Find find = c == '@' ? Emails.around(text, next) : isDigit(c) ? numberAt(text, next) : null;
+            if (find != null) {
+                finds.add(find);
+            }
+            next = find != null ? find.end() : isDigit(c) ? endOfWord(text, next) : next + 1;
+        }
+        return finds;
+    }
+
+    private static @Nullable Find numberAt(String text, int firstDigit) {
+        Find find = Ibans.withCheckDigitsAt(text, firstDigit);
+        find = find == null ? NationalId.withFirstDigitAt(text, firstDigit) : find;
+        return find == null ? Numbers.startingAt(text, firstDigit) : find;
+    }
+
+    private static int endOfWord(String text, int from) {
+        int end = from;
+        while (isLetterOrDigit(at(text, end))) {
+            end++;
+        }
+        return end;
+    }
+}

@@ -1,0 +1,44 @@
+package dev.porthole.core.internal.mask;
+
+import static dev.porthole.core.internal.mask.Characters.at;
+import static dev.porthole.core.internal.mask.Characters.indexOf;
+import static dev.porthole.core.internal.mask.Characters.isAnyOf;
+import static dev.porthole.core.internal.mask.Characters.isDigit;
+
+/** Finds the password in {@code scheme://user:password@host}, which people seldom escape as they should. */
+final class UrlPasswords {
+    private static final int LONGEST_USER_INFO = 1_024;
+
+    private UrlPasswords() {}
+
+    /** Reads the URL whose user or host is at {@code start}, and says where to read on. */
+    static int read(KeyedText source, int start) {
+        String text = source.text();
+        int limit = Math.min(text.length(), start + LONGEST_USER_INFO);
+        int colon = indexOf(text, ":/?[ \t\r\n\"<>", start, limit);
+        if (at(text, colon) != ':' || isPort(text, colon + 1)) {
+            return start;
+        }
+        int sign = -1;
+        for (int i = colon + 1; i < limit && text.charAt(i) > ' ' && !text.startsWith("://", i); i++) {
+            char c = text.charAt(i);
+            if (c == '"' || (sign >= 0 && isAnyOf(c, "?;'<"))) {
+                break;
+            }
+            sign = c == '@' ? i : sign;
+        }
+        if (sign <= colon + 1 || text.startsWith("${", colon + 1)) {
+            return start;
+        }
+        source.take(Kind.PASSWORD, colon + 1, sign);
+        return sign;
+    }
+
+    private static boolean isPort(String text, int start) {
+        int end = start;
+        while (isDigit(at(text, end))) {
+            end++;
+        }
+        return end > start && end - start <= 5 && isAnyOf(at(text, end), "/?;,");
+    }
+}
