@@ -34,6 +34,14 @@
       <artifactId>commons-io</artifactId>
     </dependency>
     <dependency>
+      <groupId>commons-validator</groupId>
+      <artifactId>commons-validator</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.googlecode.libphonenumber</groupId>
+      <artifactId>libphonenumber</artifactId>
+    </dependency>
+    <dependency>
       <!-- The compiler needs it to read the annotations in PostgreSQL's driver. -->
       <groupId>org.checkerframework</groupId>
       <artifactId>checker-qual</artifactId>

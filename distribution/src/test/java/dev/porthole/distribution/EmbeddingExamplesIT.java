@@ -38,6 +38,8 @@ class EmbeddingExamplesIT {
             "jackson-databind",
             "jackson-annotations",
             "commons-io",
+            "commons-validator",
+            "libphonenumber",
             "sqlite-jdbc");
 
     private static final String PROGRAM = """
