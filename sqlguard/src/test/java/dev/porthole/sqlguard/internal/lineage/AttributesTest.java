@@ -56,6 +56,14 @@ class AttributesTest extends OnEveryServer {
         assertThat(names("partly", Attribute::readable)).containsExactly("a");
     }
 
+    @Test
+    void aFormulaThatTheLoginCannotReadMayUseAnyColumn() {
+        assumeTrue(server == TestServer.SQLSERVER && !database.isBabelfish());
+        database.run("CREATE TABLE computed (a int, b AS a + 1)");
+
+        assertThat(names("computed", column -> column.formula().equals("*"))).containsExactly("b");
+    }
+
     private List<String> names(String table, Predicate<Attribute> wanted) {
         return Lookups.relation(database, Login.READER, table).attributes().stream()
                 .filter(wanted)

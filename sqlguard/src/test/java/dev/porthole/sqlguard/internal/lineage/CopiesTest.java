@@ -3,12 +3,14 @@ package dev.porthole.sqlguard.internal.lineage;
 import static dev.porthole.sqlguard.testing.TestDatabase.ENV;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.porthole.core.Engine;
 import dev.porthole.core.ErrorCode;
 import dev.porthole.core.ExploreAction;
 import dev.porthole.core.ExploreRequest;
 import dev.porthole.core.Porthole;
 import dev.porthole.core.env.Policy;
 import dev.porthole.core.spi.ObjectName;
+import dev.porthole.sqlguard.internal.engine.EngineParts;
 import dev.porthole.sqlguard.testing.Failing;
 import dev.porthole.sqlguard.testing.Lookups;
 import dev.porthole.sqlguard.testing.TestDatabase;
@@ -100,6 +102,16 @@ class CopiesTest {
                     "INSERT INTO cdc.change_tables VALUES (OBJECT_ID('cdc.v2_CT'), OBJECT_ID('people'))");
             assertGuarded(database, "cdc.v2_CT");
         }
+    }
+
+    @Test
+    void theRowImagesOfTheVersionStore() {
+        RelationLookup lookup = EngineParts.of(Engine.SQLSERVER).relations();
+        ObjectName store = new ObjectName("shop", "sys", "dm_tran_version_store");
+
+        assertThat(List.of("rowset_id", "record_image_first_part", "record_image_second_part"))
+                .filteredOn(column -> lookup.isSideDoor(store, column))
+                .containsExactly("record_image_first_part", "record_image_second_part");
     }
 
     private static void assertGuarded(TestDatabase database, String... copies) {

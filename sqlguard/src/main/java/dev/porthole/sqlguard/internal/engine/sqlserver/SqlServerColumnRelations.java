@@ -24,7 +24,7 @@ final class SqlServerColumnRelations {
                        WHERE k.object_id = %2$d AND k.column_id = c.column_id) END,
                    (SELECT MAX(x.column_id) FROM %1$ssys.indexes i JOIN %1$ssys.index_columns x ON x.index_id = i.index_id
                     WHERE i.object_id = %2$d AND x.object_id = %2$d AND i.is_primary_key = 1 AND x.key_ordinal = 1) AS key_id,
-                   c.column_id, HAS_PERMS_BY_NAME(%3$s, 'OBJECT', 'SELECT', QUOTENAME(c.name), 'COLUMN') AS readable,
+                   c.column_id, HAS_PERMS_BY_NAME(%3$s, 'OBJECT', 'SELECT', c.name, 'COLUMN') AS readable,
                    c.is_computed, %4$s AS markings_stamp, COUNT(*) OVER () AS total
             FROM %1$ssys.all_columns c WHERE c.object_id = %2$d ORDER BY c.column_id
             """;
