@@ -151,6 +151,19 @@ class HidingTest extends OnEveryServer {
                         Login.READER,
                         Policy.builder().deny("sales").allow("*", "namesake").build()),
                 "namesake");
+
+        if (server.engine() == Engine.MYSQL) {
+            database.run(
+                    "GRANT SHOW VIEW ON %s.* TO %s".formatted(database.name(), database.user(Login.READER)),
+                    "CREATE FUNCTION unseen() RETURNS int READS SQL DATA RETURN (SELECT max(id) FROM sales)",
+                    "CREATE VIEW by_unseen AS SELECT unseen() AS n");
+            Porthole granted = database.porthole(
+                    Login.READER, Policy.builder().deny("sales").build());
+
+            assertShown(granted, "namesake", "over_regions");
+            assertThat(runs(granted, "by_unseen")).isFalse();
+            database.run("DROP VIEW by_unseen");
+        }
     }
 
     @Test
