@@ -50,7 +50,7 @@ final class BareValues {
             return start;
         }
         int field = endOfField(text, start);
-        int end = isInConnectionString(field) ? field : end(source, kind, start);
+        int end = mayHaveSpaces(field) ? field : end(source, kind, start);
         if (key.lowerCase().endsWith("cookie") && text.charAt(separator) == ':' && !isInBrackets) {
             return source.takeIfEvident(key, start, end) ? takeLine() : start;
         }
@@ -186,12 +186,11 @@ final class BareValues {
         return at(text, close) == '}' || close == text.length();
     }
 
-    /** There a value may have spaces. */
-    private boolean isInConnectionString(int field) {
-        return isTight()
-                && at(text, keyStart - 1) == ';'
-                && field > endOfNearWord(text, start)
-                && (at(text, field) == ';' || field == text.length());
+    /** It may in a connection string, and on a line of its own. */
+ private boolean mayHaveSpaces(int field) {
+        boolean isLast = at(text, field) < ' ' && (at(text, keyStart - 1) == ';' || startsLine());
+        boolean isFollowed = at(text, field) == ';' && (source.isCutAt(field + LONGEST_KEY) || startsKey(text, field + 1, true) || at(text, field + 1) < ' ');
+        return text.charAt(separator) == '=' && isTight() && keyStart >= 0 && (isLast || isFollowed || source.isCutAt(field)) && field > endOfNearWord(text, start);
     }
 
     /** In a URL even a vague name is taken for a credential, if its value is as long as one. */

@@ -43,12 +43,16 @@ final class Evidence {
 
     private Evidence() {}
 
-    /** Whether it is anything but blank, a boolean or a null. An address may be a machine's, too. */
+    /** Whether it is anything but blank, a boolean, a null, or plainly something else. */
     static boolean isValue(Kind kind, String text, int start, int end) {
         return skipWhitespace(text, start) < end
                 && !isAmong(LITERALS, text, start, end)
-                && !(kind == Kind.ADDRESS && isMachineAddress(text, start, end));
-    }
+                && switch (kind) {
+                    case ADDRESS -> !isMachineAddress(text, start, end);
+                    // "email": "daily" is a setting.
+                    case EMAIL, PHONE, SSN, NATIONAL_ID, CARD, BANK -> end - start > LONGEST_NON_VALUE || indexOf(text, "0123456789@", start, end) < end;
+                    case PASSWORD, SECRET, NAME, CITY, BIRTHDATE -> true;
+                }; }
 
     /** Whether it could be such a value. */
     static boolean allows(Kind kind, KeyPath key, String text, int start, int end) {

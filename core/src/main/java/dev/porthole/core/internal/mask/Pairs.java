@@ -156,8 +156,10 @@ final class Pairs {
             position = UrlPasswords.read(source, position + "://".length());
             return;
         }
-        int end = position;
-        while (at(text, end - 1) == ' ' || at(text, end - 1) == '\t') {
+        if (text.charAt(position) == ':') {
+            UrlPasswords.readDataSource(source, position);
+        }
+        int end = position; while (at(text, end - 1) == ' ' || at(text, end - 1) == '\t') {
             end--;
         }
         while (isAnyOf(at(text, end - 1), "\"'`]*")) {

@@ -1,6 +1,7 @@
 package dev.porthole.core.internal.mask;
 
 import static dev.porthole.core.internal.mask.Characters.at;
+import static dev.porthole.core.internal.mask.Characters.startsWith;
 import static dev.porthole.core.internal.mask.Characters.indexOf;
 import static dev.porthole.core.internal.mask.Characters.isAnyOf;
 import static dev.porthole.core.internal.mask.Characters.isDigit;
@@ -8,6 +9,7 @@ import static dev.porthole.core.internal.mask.Characters.isDigit;
 /** Finds the password in {@code scheme://user:password@host}, which people seldom escape as they should. */
 final class UrlPasswords {
     private static final int LONGEST_USER_INFO = 1_024;
+ private static final int LONGEST_PASSWORD = 128;
 
     private UrlPasswords() {}
 
@@ -32,6 +34,17 @@ final class UrlPasswords {
         }
         source.take(Kind.PASSWORD, colon + 1, sign);
         return sign;
+    }
+
+    /** Reads Go's {@code user:password@tcp(host)} or Oracle's {@code thin:user/password@host}, if the colon is one's. */
+    static void readDataSource(KeyedText source, int colon) {
+        String text = source.text();
+        int sign = indexOf(text, "@: \n\"", colon + 1, colon + LONGEST_PASSWORD);
+        if (startsWith(text, sign, "@tcp(")) {
+            source.take(Kind.PASSWORD, colon + 1, sign);
+        } else if (at(text, sign) == '@' && startsWith(text, colon - ":thin".length(), ":thin")) {
+            source.take(Kind.PASSWORD, Math.min(sign, indexOf(text, "/", colon, sign) + 1), sign);
+        }
     }
 
     private static boolean isPort(String text, int start) {

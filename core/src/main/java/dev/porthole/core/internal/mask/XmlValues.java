@@ -10,12 +10,16 @@ import static dev.porthole.core.internal.mask.Characters.startsWith;
 
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the text and the attributes of XML elements, whose names are their keys. The document need not be whole. */
 final class XmlValues {
     private static final int DEEPEST = 32;
     private static final String CDATA = "<![cdata[";
+
+    /** Their id or name is for links and styles, and says nothing of their text. */
+    private static final Set<String> HTML = Set.of("a", "button", "div", "h1", "h2", "h3", "h4", "label", "li", "p", "span", "th");
 
     private record Element(int nameStart, int nameEnd, KeyPath path, NamedValues members) {}
 
@@ -117,7 +121,7 @@ final class XmlValues {
             if (isCdata) {
                 source.readString(start, end, (char) 0);
             }
-            if (element.members().hasName()) {
+            if (element.members().hasName() && !HTML.contains(element.path().lowerCase())) {
                 element.members().add(KeyPath.Role.VALUE, start, end);
             }
             if (parent != null) {

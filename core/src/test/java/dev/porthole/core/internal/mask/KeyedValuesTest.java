@@ -83,6 +83,8 @@ class KeyedValuesTest {
                 Server=db;User Id=sa;Password=«password:correct horse»;Encrypt=true
                 Driver={ODBC Driver 18};Uid=sa;Pwd=«password:{a;b c}»;Encrypt=yes
                 host=db password=«password:a&b,c» dbname=shop
+                Password=«password:correct horse»;Server=db
+                DB_HOST=db¶DB_PASSWORD=«password:correct horse»¶MODE=live
                 GET /reset?token=«secret:abcdef»&lang=en HTTP/1.1
                 user%5Bpassword%5D=«password:a%20b»&commit=Save
                 https://example.org/map?key=«secret:a1b2c3d4e5f6g7h8i9j0k»&zoom=3
@@ -111,6 +113,8 @@ class KeyedValuesTest {
                 {"hotel": "Hilton", "bypass": "cache", "email_verified": "yes", "address": "10.0.0.1"}
                 {"name": "Phone case", "value": "12.50"}
                 {"type": "email", "value": "opened"}
+                {"notify": {"email": "daily", "mobile": "yes"}}
+                <h2 id="password">Choosing a password</h2>
                 {"fields": ["password", "email"], "auth": "google"}
                 Password: reset requested by support
                 address the issue: 3 users cannot sign in

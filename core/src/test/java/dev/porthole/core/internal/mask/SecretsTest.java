@@ -39,6 +39,8 @@ class SecretsTest {
                 postgres://etl:«password:Invented9pw»@db.example.com:5432/dw
                 redis://:«password:p@ss/w,rd»@cache/0
                 mysql://etl:«password:a%2Fb%20c»@db/dw
+                etl:«password:Invented9pw»@tcp(db:3306)/dw
+                jdbc:oracle:thin:etl/«password:Invented9pw»@db:1521:dw
                 «nationalid:529.982.247-25»
                 «nationalid:12.345.678-5»
                 «nationalid:54362315K»
