@@ -16,7 +16,7 @@ final class Marks {
     static final int LINES = 1 << 7;
     /** As many digits as the shortest phone number. */
     static final int NUMBER = 1 << 8;
-    /** As many characters in a row, with no space, as the shortest secret. */
+    /** As many characters in a row, with no space or double quote, as the shortest secret. */
     static final int LONG_WORD = 1 << 9;
     /** A digit or a quote after a word such as "is". */
     static final int PHRASE = 1 << 10;
@@ -83,7 +83,7 @@ final class Marks {
     private static boolean hasLongWord(String text, int start, int end) {
         for (int word = start; word + SHORTEST_SECRET <= end; ) {
             int index = word + SHORTEST_SECRET - 1;
-            while (index >= word && text.charAt(index) > ' ') {
+            while (index >= word && text.charAt(index) > ' ' && text.charAt(index) != '"') {
                 index--;
             }
             if (index < word) {
@@ -104,17 +104,14 @@ final class Marks {
     }
 
     private static boolean hasPhrase(String text, int start, int end) {
-        for (int i = start; i < end; i++) {
+        // From the end, so that a digit is met before the space that starts its word.
+        for (int i = end - 1; i > start; i--) {
             if (has(classOf(text.charAt(i)), DIGIT | QUOTE)) {
-                int word = i;
-                while (word > start && text.charAt(word - 1) != ' ') {
-                    word--;
+                while (i > start && text.charAt(i) != ' ') {
+                    i--;
                 }
-                if (Phrases.mayStartAt(text, word)) {
+                if (i > start && Phrases.mayStartAt(text, i + 1)) {
                     return true;
-                }
-                while (i < end && text.charAt(i) != ' ') {
-                    i++;
                 }
             }
         }

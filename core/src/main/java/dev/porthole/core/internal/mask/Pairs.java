@@ -24,7 +24,8 @@ final class Pairs {
 
     private final KeyedText source;
     private final String text;
-    private Container container;
+    private final boolean hasAtSign;
+ private Container container;
     private int position;
     private int uncounted;
     private boolean hasEscapes;
@@ -32,6 +33,7 @@ final class Pairs {
     Pairs(KeyedText source) {
         this.source = source;
         this.text = source.text();
+ this.hasAtSign = text.indexOf('@') >= 0;
         this.container = new Container(null, source.root(), false, new NamedValues(source), 0);
     }
 
@@ -47,13 +49,21 @@ final class Pairs {
                 case ',' -> nextElement();
                 case '\n', '>' -> endLine();
                 case '\\', '%', '&' -> hasEscapes |= Escapes.startsAt(text, position++);
-                default -> position++;
+                default -> passLetters();
             }
         }
         for (Container open = container; open != null; open = open.parent()) {
             open.members().end(text.length());
         }
         return hasEscapes;
+    }
+
+    private void passLetters() {
+        int next = position + 1;
+        while (next < text.length() && text.charAt(next) >= 'a' && text.charAt(next) <= 'z') {
+            next++;
+        }
+        position = next;
     }
 
     private void open(KeyPath path) {
@@ -153,11 +163,11 @@ final class Pairs {
 
     private void separator() {
         if (text.startsWith("://", position)) {
-            position = UrlPasswords.read(source, position + "://".length());
+            position += "://".length();
+ position = hasAtSign ? UrlPasswords.read(source, position) : position;
             return;
         }
-        if (text.charAt(position) == ':') {
-            UrlPasswords.readDataSource(source, position);
+        if (hasAtSign && text.charAt(position) == ':') { UrlPasswords.readDataSource(source, position);
         }
         int end = position; while (at(text, end - 1) == ' ' || at(text, end - 1) == '\t') {
             end--;

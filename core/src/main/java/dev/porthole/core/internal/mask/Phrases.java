@@ -8,6 +8,7 @@ import static dev.porthole.core.internal.mask.Characters.isLetter;
 import static dev.porthole.core.internal.mask.Characters.startsWith;
 
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -37,10 +38,12 @@ final class Phrases {
     /** The words that a short value can follow, by their length. */
     private static final String[][] LEADS = new String[LONGEST_WORD][0];
 
-    static {
-        for (Set<String> words : List.of(LINKS, PASSWORDS, Set.of("by"))) {
+    private static final BitSet LAST_LETTERS = new BitSet();
+
+ static { for (Set<String> words : List.of(LINKS, PASSWORDS, Set.of("by"))) {
             for (String word : words) {
-                String[] others = LEADS[word.length()];
+                LAST_LETTERS.set(lastLetters(word, word.length()));
+ String[] others = LEADS[word.length()];
                 LEADS[word.length()] = Arrays.copyOf(others, others.length + 1);
                 LEADS[word.length()][others.length] = word;
             }
@@ -51,8 +54,10 @@ final class Phrases {
 
     /** Whether the word before {@code index} is one that a short value can follow. It is asked of every text. */
     static boolean mayStartAt(String text, int index) {
-        int start = startOfWord(text, index - 1);
-        int length = index - 1 - start;
+        if (index < 2 || !LAST_LETTERS.get(lastLetters(text, index - 1))) {
+            return false;
+        }
+        int start = startOfWord(text, index - 1); int length = index - 1 - start;
         if (length > 0 && length < LEADS.length) {
             char first = Character.toLowerCase(text.charAt(start));
             for (String word : LEADS[length]) {
@@ -62,6 +67,11 @@ final class Phrases {
             }
         }
         return false;
+    }
+
+    /** A word's last two letters as one number, the same in either case. A space counts as none. */
+    private static int lastLetters(String text, int end) {
+        return (at(text, end - 2) & 31) << 5 | (text.charAt(end - 1) & 31);
     }
 
     static void read(KeyedText source) {

@@ -33,7 +33,7 @@ final class Secrets {
 
     private static final List<Shape> SHAPES = new ArrayList<>();
 
-    private static final BitSet OPENINGS = new BitSet();
+    private static final boolean[] OPENINGS = new boolean[1 << 15];
 
     static {
         // crypt and PHC strings, phpass, Drupal and WordPress; then Django, Werkzeug, SCRAM and LDAP.
@@ -102,7 +102,7 @@ final class Secrets {
         for (int i = 0; i < text.length(); i++) {
             opening = opening(opening, text.charAt(i));
             int start = i - 2;
-            if (OPENINGS.get(opening)
+            if (OPENINGS[opening]
                     && start >= 0
                     && !(isAlphanumeric(at(text, start - 1)) && isAlphanumeric(text.charAt(start)))) {
                 i = Math.max(i, findAt(text, start, finds) - 1);
@@ -116,7 +116,7 @@ final class Secrets {
     }
 
     private static void addOpening(String prefix) {
-        OPENINGS.set(opening(opening(opening(0, prefix.charAt(0)), prefix.charAt(1)), prefix.charAt(2)));
+        OPENINGS[opening(opening(opening(0, prefix.charAt(0)), prefix.charAt(1)), prefix.charAt(2))] = true;
     }
 
     /** Adds the secret that starts here, if one does, and says where to go on. */

@@ -2,6 +2,7 @@ package dev.porthole.core.internal.mask;
 
 import static dev.porthole.core.internal.mask.Characters.at;
 import static dev.porthole.core.internal.mask.Characters.isDigit;
+import static dev.porthole.core.internal.mask.Characters.isLetter;
 import static dev.porthole.core.internal.mask.Characters.isLetterOrDigit;
 
 import java.util.ArrayList;
@@ -10,7 +11,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds the values that need no key: emails, numbers and secrets. */
 final class Shapes {
-    private Shapes() {}
+    private static final int FEWEST_DIGITS = 7;
+
+ private Shapes() {}
 
     static boolean mayBeIn(int marks) {
         return Marks.has(marks, Marks.AT_SIGN | Marks.ESCAPE | Marks.NUMBER | Marks.LONG_WORD);
@@ -43,9 +46,27 @@ final class Shapes {
     }
 
     private static @Nullable Find numberAt(String text, int firstDigit) {
+        if (!isLetter(at(text, firstDigit - 1)) && !startsLongNumber(text, firstDigit)) {
+            return null;
+        }
         Find find = Ibans.withCheckDigitsAt(text, firstDigit);
         find = find == null ? NationalId.withFirstDigitAt(text, firstDigit) : find;
         return find == null ? Numbers.startingAt(text, firstDigit) : find;
+    }
+
+    /** Most numbers in a text are short, or are a timestamp's date, and this tells so without allocating. */
+    private static boolean startsLongNumber(String text, int start) {
+        int digits = 0;
+        for (int i = start, gap = 0; digits < FEWEST_DIGITS && gap <= ") (".length(); i++) {
+            char c = at(text, i);
+            if (c == ',' || c == ':' || c == '"') {
+                break;
+            }
+            digits += isDigit(c) ? 1 : 0;
+            gap = isDigit(c) ? 0 : gap + 1;
+        }
+        boolean isTimestamp = at(text, start + 4) == '-' && at(text, start + 7) == '-' && at(text, start + 13) == ':' && isLetter(at(text, start + 10));
+        return digits == FEWEST_DIGITS && !isTimestamp;
     }
 
     private static int endOfWord(String text, int from) {

@@ -12,6 +12,7 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -64,13 +65,26 @@ final class Phones {
 
     private static List<String> regions(Writing writing, List<String> values) {
         if (writing == Writing.BARE) {
-            return List.of("US", "CN", "BR", "IN", ANYWHERE);
+            // Random ids fit none of these forms, and so do not cost the library's start-up.
+            List<String> regions = new ArrayList<>();
+            addIfNearlyAllMatch(regions, "US", "1?[2-9]..[2-9].{6}", values);
+            addIfNearlyAllMatch(regions, "CN", "1[3-9].{9}", values);
+            addIfNearlyAllMatch(regions, "BR", "..9.{8}", values);
+            addIfNearlyAllMatch(regions, "IN", "[6-9].{9}", values);
+            addIfNearlyAllMatch(regions, ANYWHERE, Pattern.quote(values.get(0).substring(0, Math.min(2, values.get(0).length()))) + ".{9,11}", values);
+            return regions;
         }
         int zeros = 0;
         for (String value : values) {
             zeros += value.startsWith("0") || value.startsWith("(0") ? 1 : 0;
         }
         return 2 * zeros > values.size() ? TRUNK_ZERO : NO_TRUNK;
+    }
+
+    private static void addIfNearlyAllMatch(List<String> regions, String region, String form, List<String> values) {
+        if (10 * values.stream().filter(Pattern.compile(form).asMatchPredicate()).count() >= 9L * values.size()) {
+            regions.add(region);
+        }
     }
 
     /** How often other numbers from the same range are valid there tells how much the values' validity says. */
