@@ -187,10 +187,17 @@ final class BareValues {
     }
 
     /** It may in a connection string, and on a line of its own. */
- private boolean mayHaveSpaces(int field) {
+    private boolean mayHaveSpaces(int field) {
         boolean isLast = at(text, field) < ' ' && (at(text, keyStart - 1) == ';' || startsLine());
-        boolean isFollowed = at(text, field) == ';' && (source.isCutAt(field + LONGEST_KEY) || startsKey(text, field + 1, true) || at(text, field + 1) < ' ');
-        return text.charAt(separator) == '=' && isTight() && keyStart >= 0 && (isLast || isFollowed || source.isCutAt(field)) && field > endOfNearWord(text, start);
+        boolean isFollowed = at(text, field) == ';'
+                && (source.isCutAt(field + LONGEST_KEY)
+                        || startsKey(text, field + 1, true)
+                        || at(text, field + 1) < ' ');
+        return text.charAt(separator) == '='
+                && isTight()
+                && keyStart >= 0
+                && (isLast || isFollowed || source.isCutAt(field))
+                && field > endOfNearWord(text, start);
     }
 
     /** In a URL even a vague name is taken for a credential, if its value is as long as one. */

@@ -50,9 +50,11 @@ final class Evidence {
                 && switch (kind) {
                     case ADDRESS -> !isMachineAddress(text, start, end);
                     // "email": "daily" is a setting.
-                    case EMAIL, PHONE, SSN, NATIONAL_ID, CARD, BANK -> end - start > LONGEST_NON_VALUE || indexOf(text, "0123456789@", start, end) < end;
+                    case EMAIL, PHONE, SSN, NATIONAL_ID, CARD, BANK ->
+                        end - start > LONGEST_NON_VALUE || indexOf(text, "0123456789@", start, end) < end;
                     case PASSWORD, SECRET, NAME, CITY, BIRTHDATE -> true;
-                }; }
+                };
+    }
 
     /** Whether it could be such a value. */
     static boolean allows(Kind kind, KeyPath key, String text, int start, int end) {

@@ -35,6 +35,7 @@ final class KeyPath {
     private final String key;
     private final String lowerCase;
     private final int depth;
+    private final int hash;
     private final boolean isInOneCase;
     private final Role role;
     private boolean isJudged;
@@ -47,6 +48,7 @@ final class KeyPath {
         this.key = key;
         this.lowerCase = key.toLowerCase(Locale.ROOT);
         this.depth = parent == null ? 0 : parent.depth + 1;
+        this.hash = parent == null ? Boolean.hashCode(isInOneCase) : 31 * parent.hash + key.hashCode();
         this.role = roleOf(lowerCase);
         this.isJudged = parent == null;
     }
@@ -75,6 +77,10 @@ final class KeyPath {
 
     String lowerCase() {
         return lowerCase;
+    }
+
+    int hash() {
+        return hash;
     }
 
     int depth() {

@@ -28,7 +28,7 @@ final class KeyPaths {
             return parent;
         }
         KeyPath above = parent.depth() < DEEPEST ? parent : root(parent.isInOneCase());
-        int hash = System.identityHashCode(above);
+        int hash = above.hash();
         for (int i = from; i < end; i++) {
             hash = 31 * hash + text.charAt(i);
         }

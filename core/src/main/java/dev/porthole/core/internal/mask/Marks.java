@@ -1,5 +1,7 @@
 package dev.porthole.core.internal.mask;
 
+import static dev.porthole.core.internal.mask.Characters.at;
+
 /**
  * What a glance at a text shows, as the bits of an int, which tells the searches that could find something in it. Most
  * texts need none.
@@ -66,11 +68,15 @@ final class Marks {
             seen |= found;
             digits += found & DIGIT;
         }
+        // A JSON object's strings are each looked at in their turn.
+        boolean isObject = at(text, start) == '{';
         return seen
                 | (digits >= FEWEST_DIGITS ? NUMBER : 0)
                 | (hasLongWord(text, start, end) ? LONG_WORD : 0)
                 | (has(seen, MAY_ESCAPE) && hasEscape(text, start, end) ? ESCAPE : 0)
-                | (has(seen, SPACE) && has(seen, DIGIT | QUOTE) && hasPhrase(text, start, end) ? PHRASE : 0)
+                | (has(seen, SPACE) && has(seen, DIGIT | QUOTE) && (isObject || hasPhrase(text, start, end))
+                        ? PHRASE
+                        : 0)
                 | (hasAll(seen, BRACKET | QUOTE) ? ARRAY : 0)
                 | (hasAll(seen, SMALL_LETTER | CAPITAL) ? BOTH_CASES : 0);
     }

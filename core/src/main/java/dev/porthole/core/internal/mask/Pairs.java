@@ -25,7 +25,7 @@ final class Pairs {
     private final KeyedText source;
     private final String text;
     private final boolean hasAtSign;
- private Container container;
+    private Container container;
     private int position;
     private int uncounted;
     private boolean hasEscapes;
@@ -33,7 +33,7 @@ final class Pairs {
     Pairs(KeyedText source) {
         this.source = source;
         this.text = source.text();
- this.hasAtSign = text.indexOf('@') >= 0;
+        this.hasAtSign = text.indexOf('@') >= 0;
         this.container = new Container(null, source.root(), false, new NamedValues(source), 0);
     }
 
@@ -164,12 +164,14 @@ final class Pairs {
     private void separator() {
         if (text.startsWith("://", position)) {
             position += "://".length();
- position = hasAtSign ? UrlPasswords.read(source, position) : position;
+            position = hasAtSign ? UrlPasswords.read(source, position) : position;
             return;
         }
-        if (hasAtSign && text.charAt(position) == ':') { UrlPasswords.readDataSource(source, position);
+        if (hasAtSign && text.charAt(position) == ':') {
+            UrlPasswords.readDataSource(source, position);
         }
-        int end = position; while (at(text, end - 1) == ' ' || at(text, end - 1) == '\t') {
+        int end = position;
+        while (at(text, end - 1) == ' ' || at(text, end - 1) == '\t') {
             end--;
         }
         while (isAnyOf(at(text, end - 1), "\"'`]*")) {

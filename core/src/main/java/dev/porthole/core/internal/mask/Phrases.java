@@ -40,10 +40,11 @@ final class Phrases {
 
     private static final BitSet LAST_LETTERS = new BitSet();
 
- static { for (Set<String> words : List.of(LINKS, PASSWORDS, Set.of("by"))) {
+    static {
+        for (Set<String> words : List.of(LINKS, PASSWORDS, Set.of("by"))) {
             for (String word : words) {
                 LAST_LETTERS.set(lastLetters(word, word.length()));
- String[] others = LEADS[word.length()];
+                String[] others = LEADS[word.length()];
                 LEADS[word.length()] = Arrays.copyOf(others, others.length + 1);
                 LEADS[word.length()][others.length] = word;
             }
@@ -57,7 +58,8 @@ final class Phrases {
         if (index < 2 || !LAST_LETTERS.get(lastLetters(text, index - 1))) {
             return false;
         }
-        int start = startOfWord(text, index - 1); int length = index - 1 - start;
+        int start = startOfWord(text, index - 1);
+        int length = index - 1 - start;
         if (length > 0 && length < LEADS.length) {
             char first = Character.toLowerCase(text.charAt(start));
             for (String word : LEADS[length]) {

@@ -8,7 +8,6 @@ import static dev.porthole.core.internal.mask.Characters.isLetterOrDigit;
 import static dev.porthole.core.internal.mask.Characters.startsWith;
 
 import java.util.ArrayList;
-import java.util.BitSet;
 import java.util.HexFormat;
 import java.util.List;
 

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 final class Shapes {
     private static final int FEWEST_DIGITS = 7;
 
- private Shapes() {}
+    private Shapes() {}
 
     static boolean mayBeIn(int marks) {
         return Marks.has(marks, Marks.AT_SIGN | Marks.ESCAPE | Marks.NUMBER | Marks.LONG_WORD);
@@ -65,7 +65,10 @@ final class Shapes {
             digits += isDigit(c) ? 1 : 0;
             gap = isDigit(c) ? 0 : gap + 1;
         }
-        boolean isTimestamp = at(text, start + 4) == '-' && at(text, start + 7) == '-' && at(text, start + 13) == ':' && isLetter(at(text, start + 10));
+        boolean isTimestamp = at(text, start + 4) == '-'
+                && at(text, start + 7) == '-'
+                && at(text, start + 13) == ':'
+                && isLetter(at(text, start + 10));
         return digits == FEWEST_DIGITS && !isTimestamp;
     }
 

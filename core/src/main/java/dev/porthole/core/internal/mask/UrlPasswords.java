@@ -1,15 +1,15 @@
 package dev.porthole.core.internal.mask;
 
 import static dev.porthole.core.internal.mask.Characters.at;
-import static dev.porthole.core.internal.mask.Characters.startsWith;
 import static dev.porthole.core.internal.mask.Characters.indexOf;
 import static dev.porthole.core.internal.mask.Characters.isAnyOf;
 import static dev.porthole.core.internal.mask.Characters.isDigit;
+import static dev.porthole.core.internal.mask.Characters.startsWith;
 
 /** Finds the password in {@code scheme://user:password@host}, which people seldom escape as they should. */
 final class UrlPasswords {
     private static final int LONGEST_USER_INFO = 1_024;
- private static final int LONGEST_PASSWORD = 128;
+    private static final int LONGEST_PASSWORD = 128;
 
     private UrlPasswords() {}
 

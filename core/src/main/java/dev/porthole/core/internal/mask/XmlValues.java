@@ -19,7 +19,8 @@ final class XmlValues {
     private static final String CDATA = "<![cdata[";
 
     /** Their id or name is for links and styles, and says nothing of their text. */
-    private static final Set<String> HTML = Set.of("a", "button", "div", "h1", "h2", "h3", "h4", "label", "li", "p", "span", "th");
+    private static final Set<String> HTML =
+            Set.of("a", "button", "div", "h1", "h2", "h3", "h4", "label", "li", "p", "span", "th");
 
     private record Element(int nameStart, int nameEnd, KeyPath path, NamedValues members) {}
 

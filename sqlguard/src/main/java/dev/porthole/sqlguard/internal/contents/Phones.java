@@ -71,7 +71,12 @@ final class Phones {
             addIfNearlyAllMatch(regions, "CN", "1[3-9].{9}", values);
             addIfNearlyAllMatch(regions, "BR", "..9.{8}", values);
             addIfNearlyAllMatch(regions, "IN", "[6-9].{9}", values);
-            addIfNearlyAllMatch(regions, ANYWHERE, Pattern.quote(values.get(0).substring(0, Math.min(2, values.get(0).length()))) + ".{9,11}", values);
+            addIfNearlyAllMatch(
+                    regions,
+                    ANYWHERE,
+                    Pattern.quote(values.get(0)
+                                    .substring(0, Math.min(2, values.get(0).length()))) + ".{9,11}",
+                    values);
             return regions;
         }
         int zeros = 0;
@@ -82,7 +87,11 @@ final class Phones {
     }
 
     private static void addIfNearlyAllMatch(List<String> regions, String region, String form, List<String> values) {
-        if (10 * values.stream().filter(Pattern.compile(form).asMatchPredicate()).count() >= 9L * values.size()) {
+        if (10
+                        * values.stream()
+                                .filter(Pattern.compile(form).asMatchPredicate())
+                                .count()
+                >= 9L * values.size()) {
             regions.add(region);
         }
     }
