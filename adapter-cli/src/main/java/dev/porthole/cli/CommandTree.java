@@ -24,6 +24,7 @@ final class CommandTree implements CommandLine.IFactory {
             ImportCommand.class,
             StatusCommand.class,
             TestCommand.class,
+            MasksCommand.class,
             LogoutCommand.class,
             ExecuteCommand.class,
             BackupCommand.class,

@@ -72,6 +72,16 @@ public final class Porthole implements AutoCloseable {
                 call -> useCases.explore(call, request));
     }
 
+    /**
+     * Each masked or partly masked column of a database with its kind and the reason, and then the doubtful ones. It
+     * samples every table, reports its progress to the caller, and holds no value.
+     *
+     * @param database null for the environment's own
+     */
+    public Answer masks(String env, @Nullable String database) {
+        return run("masks", env, database, null, call -> useCases.maskReview().review(call));
+    }
+
     /** Runs one of an environment's saved queries. */
     public QueryAnswer savedQuery(String env, String name, Map<String, @Nullable Object> arguments) {
         return run(

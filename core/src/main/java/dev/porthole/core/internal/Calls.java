@@ -5,12 +5,15 @@ import dev.porthole.core.Caller;
 import dev.porthole.core.PortholeException;
 import dev.porthole.core.answer.Fault;
 import dev.porthole.core.internal.connections.EnvironmentFinder;
+import dev.porthole.core.internal.mask.CallerMemory;
 import dev.porthole.core.internal.mask.Masker;
 import dev.porthole.core.spi.AuditEntry;
 import dev.porthole.core.spi.Call;
 import dev.porthole.core.spi.Ports;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -18,6 +21,7 @@ import org.jspecify.annotations.Nullable;
 public final class Calls {
     private final Ports ports;
     private final EnvironmentFinder finder;
+    private final Map<String, CallerMemory> memories = new ConcurrentHashMap<>();
 
     Calls(Ports ports, EnvironmentFinder finder) {
         this.ports = ports;
@@ -35,7 +39,7 @@ public final class Calls {
         Call call = null;
         String verdict = Fault.CODE;
         try {
-            call = new Call(finder.find(caller, env), database, caller, ports.passwords());
+            call = new Call(finder.find(caller, env), database, caller, ports.passwords(), memoryOf(caller));
             call.noteSql(sql);
             call.visibility().requireDatabase(call.database());
             T answer = body.apply(call);
@@ -49,6 +53,12 @@ public final class Calls {
             ports.audit()
                     .record(entry(caller, action, env, call, verdict, Duration.ofNanos(System.nanoTime() - started)));
         }
+    }
+
+    /** Only a token tells callers apart: a client can give itself any name. */
+    private CallerMemory memoryOf(Caller caller) {
+        AccessToken token = caller.token();
+        return memories.computeIfAbsent(token == null ? "" : token.name(), name -> new CallerMemory());
     }
 
     private AuditEntry entry(

@@ -10,6 +10,7 @@ import dev.porthole.core.internal.connections.EnvironmentFinder;
 import dev.porthole.core.internal.diagnose.Explaining;
 import dev.porthole.core.internal.diagnose.HealthCheck;
 import dev.porthole.core.internal.explore.Exploring;
+import dev.porthole.core.internal.explore.MaskReview;
 import dev.porthole.core.internal.grants.BackingUp;
 import dev.porthole.core.internal.grants.Executing;
 import dev.porthole.core.internal.grants.Exporting;
@@ -55,6 +56,10 @@ public final class UseCases {
             case HEALTH -> new HealthCheck(ports).check(call, request);
             default -> new Exploring(ports, calls).explore(call, request);
         };
+    }
+
+    public MaskReview maskReview() {
+        return new MaskReview(ports);
     }
 
     public SavedQueries savedQueries() {

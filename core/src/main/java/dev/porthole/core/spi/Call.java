@@ -5,9 +5,12 @@ import dev.porthole.core.Engine;
 import dev.porthole.core.env.Endpoint;
 import dev.porthole.core.env.Environment;
 import dev.porthole.core.env.Policy;
+import dev.porthole.core.internal.mask.CallerMemory;
+import dev.porthole.core.internal.mask.KnownPseudonyms;
 import dev.porthole.core.internal.policy.Visibility;
 import java.time.Duration;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
@@ -17,6 +20,7 @@ public final class Call {
     private final @Nullable String database;
     private final Caller caller;
     private final Passwords passwords;
+    private final CallerMemory memory;
     private final long started = System.nanoTime();
     private @Nullable Visibility visibility;
     private long allowance;
@@ -24,13 +28,29 @@ public final class Call {
     private @Nullable List<String> tables = List.of();
     private @Nullable Long rows;
 
-    /** With a null or blank {@code database}, the call is on the environment's own. */
+    /** A call that stands alone, with nothing remembered of the caller. */
     public Call(Environment environment, @Nullable String database, Caller caller, Passwords passwords) {
+        this(environment, database, caller, passwords, new CallerMemory());
+    }
+
+    /** With a null or blank {@code database}, the call is on the environment's own. */
+    public Call(
+            Environment environment,
+            @Nullable String database,
+            Caller caller,
+            Passwords passwords,
+            CallerMemory memory) {
+        this.memory = memory;
         this.environment = environment;
         this.database =
                 database == null || database.isBlank() ? environment.endpoint().database() : database;
         this.caller = caller;
         this.passwords = passwords;
+    }
+
+    /** The same call, with its time limit begun afresh. */
+    public Call renewed() {
+        return new Call(environment, database, caller, passwords, memory);
     }
 
     public Environment environment() {
@@ -63,6 +83,18 @@ public final class Call {
 
     public Caller caller() {
         return caller;
+    }
+
+    /** The pseudonyms that the caller has been shown. */
+    public KnownPseudonyms pseudonyms() {
+        return memory.pseudonyms();
+    }
+
+    /** Counts values that masked data is about to be compared with, or throws {@code not_allowed}. */
+    public void spendLookups(Set<String> values) {
+        if (!values.isEmpty()) {
+            memory.lookups(environment.name()).spend(values, policy().lookupsPerHour());
+        }
     }
 
     public Passwords passwords() {

@@ -1,6 +1,7 @@
 package dev.porthole.core.spi;
 
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Takes a result as exact values, not yet masked. */
@@ -16,4 +17,9 @@ public interface RowSink {
 
     /** Something that the answer should say, such as why a result is masked whole. */
     void note(String note);
+
+    /** For each column that was taken to be clear, by its position, a cell in which a sensitive value was found. */
+    default Map<Integer, String> firstFinds() {
+        return Map.of();
+    }
 }

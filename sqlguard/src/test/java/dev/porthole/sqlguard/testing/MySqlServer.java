@@ -57,6 +57,8 @@ final class MySqlServer implements OwnServer {
         List<String> options = List.of(
                 "--no-defaults",
                 "--datadir=" + folder.resolve("data"),
+                // A server that starts deletes the temporary tables that it finds, those of other servers too.
+                "--tmpdir=" + folder,
                 "--user=" + System.getProperty("user.name"),
                 "--innodb-flush-log-at-trx-commit=0",
                 "--innodb-doublewrite=0",

@@ -106,6 +106,10 @@ final class Profile implements RowSink {
         if (column.exposure() instanceof Exposure.Plain plain) {
             return Rows.of(column.name(), values.nulls(), values.distinct(), null, null, null, plain.kind());
         }
+        if (column.exposure() instanceof Exposure.Keyed) {
+            // Without its row's key, a value cannot be judged.
+            return Rows.of(column.name(), values.nulls(), values.distinct(), null, null, null, "partly");
+        }
         Masker masker = new Masker(policy, ports.maskKey(), List.of(column));
         List<List<@Nullable Object>> commonest = values.commonest().stream()
                 .map(value -> Rows.of(shown(masker, value.getKey()), value.getValue()))

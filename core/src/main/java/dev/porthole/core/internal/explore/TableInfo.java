@@ -2,11 +2,10 @@ package dev.porthole.core.internal.explore;
 
 import dev.porthole.core.answer.Answer;
 import dev.porthole.core.answer.Document;
-import dev.porthole.core.internal.mask.SensitiveColumns;
 import dev.porthole.core.internal.text.Choices;
-import dev.porthole.core.spi.Exposure;
 import dev.porthole.core.spi.catalog.CatalogObject;
 import dev.porthole.core.spi.catalog.Column;
+import dev.porthole.core.spi.catalog.ColumnMask;
 import dev.porthole.core.spi.catalog.Definition;
 import dev.porthole.core.spi.catalog.ForeignKey;
 import dev.porthole.core.spi.catalog.Gap;
@@ -16,14 +15,18 @@ import dev.porthole.core.spi.catalog.NameFilter;
 import dev.porthole.core.spi.catalog.Summary;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** The {@code table_info} action: all that the catalog says of one table or view. */
 final class TableInfo {
+    private static final String PARTLY = "partly";
+
     private static final Set<Kind> DEFINED_PARTS =
             Set.of(Kind.VIEW, Kind.MATERIALIZED_VIEW, Kind.SYNONYM, Kind.TRIGGER, Kind.CHECK);
 
@@ -75,19 +78,17 @@ final class TableInfo {
     }
 
     private void addColumns(Booklet booklet) {
-        List<Exposure> exposures = exposures();
+        Map<String, String> marks = marks();
         List<List<@Nullable Object>> rows = new ArrayList<>();
-        for (int position = 0; position < columns.size(); position++) {
-            Column column = columns.get(position);
-            Exposure exposure = exposures.get(position);
-            String masked = exposure instanceof Exposure.Plain plain
-                    ? plain.kind()
-                    : exposure instanceof Exposure.Derived ? "derived" : null;
+        for (Column column : columns) {
+            String masked = marks.get(column.name());
             rows.add(Rows.of(
                     column.name(),
                     column.typeDetail() == null ? column.type() : column.type() + ": " + shown(column.typeDetail()),
                     column.nullable(),
-                    masked != null && isValue(column.defaultValue()) ? "<masked>" : shown(column.defaultValue()),
+                    masked != null && !masked.equals(PARTLY) && isValue(column.defaultValue())
+                            ? "<masked>"
+                            : shown(column.defaultValue()),
                     shown(column.generated()),
                     masked,
                     shown(column.comment())));
@@ -103,18 +104,19 @@ final class TableInfo {
                 && defaultValue.chars().anyMatch(c -> c == '\'' || (c >= '1' && c <= '9'));
     }
 
-    private List<Exposure> exposures() {
-        if (Kind.VIEWS.contains(table.kind()) && catalog.call().policy().masks() && !columns.isEmpty()) {
-            return catalog.exposures(
-                    table.name(), columns.stream().map(Column::name).toList());
+    /** By the name of each column that queries do not simply show. */
+    private Map<String, String> marks() {
+        Map<String, String> marks = new HashMap<>();
+        if (catalog.call().policy().masks() && !columns.isEmpty()) {
+            for (ColumnMask mask : catalog.masks(table.name())) {
+                switch (mask.level()) {
+                    case MASKED -> marks.put(mask.column(), mask.kind().isEmpty() ? "derived" : mask.kind());
+                    case PARTLY_MASKED -> marks.put(mask.column(), PARTLY);
+                    case SHOWN, DOUBTFUL -> {}
+                }
+            }
         }
-        SensitiveColumns sensitive = new SensitiveColumns(catalog.call().policy());
-        return columns.stream()
-                .map(column -> sensitive
-                        .kindOf(table.name(), column.name(), column.type())
-                        .<Exposure>map(Exposure.Plain::new)
-                        .orElse(Exposure.CLEAR))
-                .toList();
+        return marks;
     }
 
     private void addIndexes(Booklet booklet) {

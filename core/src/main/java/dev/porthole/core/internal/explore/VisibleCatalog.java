@@ -2,12 +2,12 @@ package dev.porthole.core.internal.explore;
 
 import dev.porthole.core.internal.policy.Visibility;
 import dev.porthole.core.spi.Call;
-import dev.porthole.core.spi.Exposure;
 import dev.porthole.core.spi.ObjectName;
 import dev.porthole.core.spi.Ports;
 import dev.porthole.core.spi.catalog.Catalog;
 import dev.porthole.core.spi.catalog.CatalogObject;
 import dev.porthole.core.spi.catalog.Column;
+import dev.porthole.core.spi.catalog.ColumnMask;
 import dev.porthole.core.spi.catalog.Definition;
 import dev.porthole.core.spi.catalog.ForeignKey;
 import dev.porthole.core.spi.catalog.Gap;
@@ -104,8 +104,8 @@ final class VisibleCatalog {
         return Slice.of(only(hits, hit -> shows(hit.object())), 0, limit).items();
     }
 
-    List<Exposure> exposures(ObjectName view, List<String> columns) {
-        return catalog.exposures(view, columns);
+    List<ColumnMask> masks(ObjectName relation) {
+        return catalog.masks(relation);
     }
 
     /** The notes on what the engine lacks or the login cannot see of these topics. */

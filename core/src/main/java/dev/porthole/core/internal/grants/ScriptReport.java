@@ -57,7 +57,7 @@ final class ScriptReport implements Scripts.Listener {
     public RowSink nextResult() {
         endResult();
         int maxRows = Math.min(QueryRequest.DEFAULT_MAX_ROWS, call.policy().maxRows());
-        reading = new CappedRows(call.policy(), maskKey, maxRows, QueryRequest.DEFAULT_TRIM_CHARS);
+        reading = new CappedRows(call, maskKey, maxRows, QueryRequest.DEFAULT_TRIM_CHARS);
         return reading;
     }
 

@@ -18,13 +18,15 @@ public final class Pseudonyms {
     private static final String FOUND_IN_TEXT = "masked";
 
     private final Supplier<byte[]> key;
+    private final @Nullable KnownPseudonyms known;
     private @Nullable Mac mac;
 
-    Pseudonyms(Supplier<byte[]> key) {
+    Pseudonyms(Supplier<byte[]> key, @Nullable KnownPseudonyms known) {
         this.key = key;
+        this.known = known;
     }
 
-    /** Whether {@code text} holds a pseudonym, which would match nothing in the database. */
+    /** Whether {@code text} holds a pseudonym or a stand-in, neither of which the database holds. */
     public static boolean appearsIn(String text) {
         for (int open = text.indexOf('<'); open >= 0; open = text.indexOf('<', open + 1)) {
             int colon = open + 1;
@@ -50,7 +52,11 @@ public final class Pseudonyms {
 
     String of(String kind, Object value) {
         byte[] digest = mac().doFinal(Cells.text(value).getBytes(UTF_8));
-        return "<" + kind + ":" + HexFormat.of().formatHex(digest, 0, DIGITS / 2) + ">";
+        String pseudonym = "<" + kind + ":" + HexFormat.of().formatHex(digest, 0, DIGITS / 2) + ">";
+        if (known != null) {
+            known.add(pseudonym, kind, value);
+        }
+        return pseudonym;
     }
 
     private Mac mac() {

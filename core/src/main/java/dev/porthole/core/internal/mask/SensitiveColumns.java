@@ -2,6 +2,7 @@ package dev.porthole.core.internal.mask;
 
 import dev.porthole.core.env.Policy;
 import dev.porthole.core.spi.ObjectName;
+import java.util.List;
 import java.util.Optional;
 
 /** Decides which source columns are sensitive: by name and type or by {@code maskColumns}, less {@code revealColumns}. */
@@ -35,6 +36,31 @@ public final class SensitiveColumns {
             return Optional.of(kind.label());
         }
         return masked.matches(table, column) ? Optional.of(kind == null ? OTHER : kind.label()) : Optional.empty();
+    }
+
+    /** Whether {@code maskColumns} names a column, and not only its kind. */
+    public boolean isListed(ObjectName table, String column) {
+        return masked.matches(table, column);
+    }
+
+    /** The kind of what these keys lead to in a document, outermost first; empty if that is not sensitive. */
+    public Optional<String> kindOfPath(List<String> keys) {
+        return Optional.ofNullable(keys.isEmpty() ? null : ColumnNames.kindOfPath(keys))
+                .filter(kind -> !revealed.includes(kind) && (kind.isMaskedByDefault() || masked.includes(kind)))
+                .map(Kind::label);
+    }
+
+    /**
+     * The kind of a column that the server marks as sensitive; empty if the owner has exempted that kind.
+     *
+     * @param label the server's words for it, such as {@code Credit Card}
+     */
+    public Optional<String> kindOfMarked(ObjectName table, String column, String type, String label) {
+        Kind named = ColumnNames.kindOf(table.name(), column, type);
+        Kind kind = named == null ? ColumnNames.kindOf("", label, "") : named;
+        return kind == null
+                ? Optional.of(OTHER)
+                : Optional.of(kind).filter(known -> !revealed.includes(known)).map(Kind::label);
     }
 
     /** Whether the owner has exempted a column, so that not even its values are searched. */

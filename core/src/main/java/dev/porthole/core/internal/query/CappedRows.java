@@ -7,14 +7,17 @@ import dev.porthole.core.answer.Answer;
 import dev.porthole.core.answer.Format;
 import dev.porthole.core.answer.QueryAnswer;
 import dev.porthole.core.env.Policy;
+import dev.porthole.core.internal.mask.KnownPseudonyms;
 import dev.porthole.core.internal.mask.Masker;
 import dev.porthole.core.internal.text.Trimming;
+import dev.porthole.core.spi.Call;
 import dev.porthole.core.spi.RowSink;
 import dev.porthole.core.spi.catalog.Column;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.function.BiFunction;
 import java.util.function.IntFunction;
 import java.util.function.Supplier;
@@ -24,6 +27,7 @@ import org.jspecify.annotations.Nullable;
 public final class CappedRows implements RowSink {
     private final Policy policy;
     private final Supplier<byte[]> maskKey;
+    private final KnownPseudonyms known;
     private final int maxRows;
     private final int trimChars;
     private final List<List<@Nullable Object>> rows = new ArrayList<>();
@@ -39,8 +43,9 @@ public final class CappedRows implements RowSink {
 
     private boolean complete = true;
 
-    public CappedRows(Policy policy, Supplier<byte[]> maskKey, int maxRows, int trimChars) {
-        this.policy = policy;
+    public CappedRows(Call call, Supplier<byte[]> maskKey, int maxRows, int trimChars) {
+        this.policy = call.policy();
+        this.known = call.pseudonyms();
         this.maskKey = maskKey;
         this.maxRows = maxRows;
         this.trimChars = Math.min(trimChars, policy.maxBytes());
@@ -54,7 +59,7 @@ public final class CappedRows implements RowSink {
     @Override
     public void begin(List<Column> columns) {
         names = columns.stream().map(Column::name).toList();
-        masker = new Masker(policy, maskKey, columns);
+        masker = new Masker(policy, maskKey, known, columns);
         firstTrimmed = new int[columns.size()];
         Arrays.fill(firstTrimmed, Integer.MAX_VALUE);
     }
@@ -79,6 +84,11 @@ public final class CappedRows implements RowSink {
     @Override
     public void note(String note) {
         notes.add(note);
+    }
+
+    @Override
+    public Map<Integer, String> firstFinds() {
+        return masker == null ? Map.of() : masker.firstFinds();
     }
 
     /** Whether the result had no rows beyond those taken. */

@@ -22,8 +22,8 @@ public final class Querying {
 
     public QueryAnswer query(Call call, QueryRequest request) {
         List<String> notes = new ArrayList<>();
-        CappedRows rows = new CappedRows(
-                call.policy(), ports.maskKey(), maxRows(call.policy(), request, notes), trimChars(request));
+        CappedRows rows =
+                new CappedRows(call, ports.maskKey(), maxRows(call.policy(), request, notes), trimChars(request));
         try {
             ports.databases().queries().read(call, request.sql(), request.parameters(), rows.rowsToRead(), rows);
         } catch (PortholeException failure) {

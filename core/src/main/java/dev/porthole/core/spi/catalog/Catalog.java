@@ -1,6 +1,5 @@
 package dev.porthole.core.spi.catalog;
 
-import dev.porthole.core.spi.Exposure;
 import dev.porthole.core.spi.ObjectName;
 import java.util.List;
 import java.util.Map;
@@ -48,8 +47,8 @@ public interface Catalog {
     /** Up to {@code limit} candidates, some perhaps twice: objects before columns, and short names before long ones. */
     List<Hit> search(Set<Kind> kinds, NameFilter owners, Terms terms, int limit);
 
-    /** What a query would be shown of each of a view's columns. Tracing that takes queries of its own. */
-    List<Exposure> exposures(ObjectName view, List<String> columns);
+    /** How queries treat each column of a table or a view. Tracing and sampling that takes queries of its own. */
+    List<ColumnMask> masks(ObjectName relation);
 
     /** What a query would be refused for {@code deny}. It takes a few queries, and none if {@code deny} is not set. */
     Denied denied();

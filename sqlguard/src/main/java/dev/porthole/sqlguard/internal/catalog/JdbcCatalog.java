@@ -3,11 +3,11 @@ package dev.porthole.sqlguard.internal.catalog;
 import dev.porthole.core.Engine;
 import dev.porthole.core.PortholeException;
 import dev.porthole.core.spi.Call;
-import dev.porthole.core.spi.Exposure;
 import dev.porthole.core.spi.ObjectName;
 import dev.porthole.core.spi.catalog.Catalog;
 import dev.porthole.core.spi.catalog.CatalogObject;
 import dev.porthole.core.spi.catalog.Column;
+import dev.porthole.core.spi.catalog.ColumnMask;
 import dev.porthole.core.spi.catalog.Definition;
 import dev.porthole.core.spi.catalog.Denied;
 import dev.porthole.core.spi.catalog.ForeignKey;
@@ -21,12 +21,11 @@ import dev.porthole.core.spi.catalog.Slice;
 import dev.porthole.core.spi.catalog.Summary;
 import dev.porthole.core.spi.catalog.Terms;
 import dev.porthole.sqlguard.internal.engine.EngineParts;
-import dev.porthole.sqlguard.internal.guard.CheckedSql;
-import dev.porthole.sqlguard.internal.guard.Guard;
 import dev.porthole.sqlguard.internal.jdbc.Session;
 import dev.porthole.sqlguard.internal.jdbc.Sessions;
 import dev.porthole.sqlguard.internal.lineage.DenySurvey;
 import dev.porthole.sqlguard.internal.lineage.Gate;
+import dev.porthole.sqlguard.internal.lineage.syntax.QualifiedName;
 import java.sql.SQLException;
 import java.util.EnumSet;
 import java.util.HashMap;
@@ -197,12 +196,9 @@ final class JdbcCatalog implements Catalog {
     }
 
     @Override
-    public List<Exposure> exposures(ObjectName view, List<String> columns) {
-        String sql = "SELECT * FROM " + engine.quoted(view.schema()) + "." + engine.quoted(view.name());
-        return sessions.read(call, session -> {
-            CheckedSql checked = Guard.check(session.engine().dialect(), sql);
-            return gate.clear(session, checked, List.of()).exposures(columns);
-        });
+    public List<ColumnMask> masks(ObjectName relation) {
+        QualifiedName name = QualifiedName.of(call.engine(), relation.schema(), relation.name());
+        return sessions.read(call, session -> gate.masks(session, name));
     }
 
     @Override

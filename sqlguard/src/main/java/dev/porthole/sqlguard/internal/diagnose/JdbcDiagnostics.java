@@ -33,7 +33,8 @@ public final class JdbcDiagnostics implements Diagnostics {
                     "SHOW and DESCRIBE have no plan.", "Explain a SELECT, or run this as a query.");
         }
         return sessions.read(call, session -> {
-            Clearance clearance = gate.clear(session, checked, parameters);
+            // A plan quotes its statement, so a pseudonym is explained as the text that it is.
+            Clearance clearance = gate.admit(session, checked, parameters).clearance();
             call.noteTables(clearance.tables());
             try {
                 Plan plan = session.engine().inspector().plan(session, checked, parameters);

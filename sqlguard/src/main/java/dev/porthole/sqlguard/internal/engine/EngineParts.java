@@ -14,6 +14,8 @@ import dev.porthole.sqlguard.internal.jdbc.Errors;
 import dev.porthole.sqlguard.internal.jdbc.Reading;
 import dev.porthole.sqlguard.internal.jdbc.Values;
 import dev.porthole.sqlguard.internal.lineage.RelationLookup;
+import dev.porthole.sqlguard.internal.lineage.Sampling;
+import dev.porthole.sqlguard.internal.lineage.Semantics;
 import dev.porthole.sqlguard.internal.script.Writing;
 
 /** One engine, as the ways in which it differs from the others. A part is made on demand, so no unused driver loads. */
@@ -32,6 +34,10 @@ public interface EngineParts {
     Errors errors();
 
     RelationLookup relations();
+
+    Semantics semantics();
+
+    Sampling sampling();
 
     CatalogQueries catalog();
 

@@ -15,6 +15,7 @@ public final class Cursor {
     private final String text;
     private int position;
     private int depth;
+    private boolean escapedByCode;
     private @Nullable Token token;
     private @Nullable Token last;
     private @Nullable PortholeException doubt;
@@ -117,7 +118,9 @@ public final class Cursor {
             depth--;
         }
         String keyword = kind == Kind.WORD ? upperCase(value) : "";
-        token = new Token(kind, value, keyword, position, position + length, depth);
+        boolean encoded = kind == Kind.STRING && (escapedByCode || "xXbBuU".indexOf(peek(0)) >= 0);
+        escapedByCode = false;
+        token = new Token(kind, value, keyword, position, position + length, depth, encoded);
         last = token;
         if (symbol && value.equals("(")) {
             depth++;
@@ -151,7 +154,9 @@ public final class Cursor {
                 return index + 1;
             }
             if (character == '\\' && backslashes) {
-                value.append(unescaped(peek(++index)));
+                char escaped = peek(++index);
+                escapedByCode |= isLetter(escaped) || isDigit(escaped) || escaped == '%';
+                value.append(unescaped(escaped));
             } else {
                 value.append(character);
                 index += character == close ? 1 : 0;

@@ -8,8 +8,13 @@ package dev.porthole.sqlguard.internal.guard;
  * @param start where it starts in the text
  * @param end where it ends, exclusive
  * @param depth how many parentheses are open around it; a parenthesis is outside its own pair
+ * @param encoded whether the engine reads a string as something other than its {@code value}, as it does {@code X'61'}
  */
-public record Token(Kind kind, String value, String keyword, int start, int end, int depth) {
+public record Token(Kind kind, String value, String keyword, int start, int end, int depth, boolean encoded) {
+    public Token(Kind kind, String value, String keyword, int start, int end, int depth) {
+        this(kind, value, keyword, start, end, depth, false);
+    }
+
     /** What sort of token it is. */
     public enum Kind {
         WORD,

@@ -10,7 +10,7 @@ import dev.porthole.sqlguard.internal.engine.EngineParts;
 import dev.porthole.sqlguard.internal.guard.CheckedSql;
 import dev.porthole.sqlguard.internal.guard.Guard;
 import dev.porthole.sqlguard.internal.jdbc.ReadTransaction.Command;
-import dev.porthole.sqlguard.internal.lineage.Clearance;
+import dev.porthole.sqlguard.internal.lineage.Admission;
 import dev.porthole.sqlguard.internal.lineage.Gate;
 import java.sql.SQLException;
 import java.util.List;
@@ -37,17 +37,23 @@ public final class JdbcQueryRunner implements QueryRunner {
         this.gate = gate;
     }
 
+    /** Makes what is sent of a statement that the gate has let through. */
+    @FunctionalInterface
+    private interface Wrapper {
+        Command wrap(Session session, Admission admitted, boolean streamed) throws SQLException;
+    }
+
     @Override
     public void read(Call call, String sql, List<@Nullable Object> parameters, int rowLimit, RowSink sink) {
-        EngineParts engine = EngineParts.of(call.engine());
-        CheckedSql checked = Guard.check(engine.dialect(), sql);
+        CheckedSql checked = Guard.check(EngineParts.of(call.engine()).dialect(), sql);
         boolean allRows = rowLimit == ALL_ROWS;
-        Optional<String> capped = allRows ? Optional.empty() : engine.reading().capped(checked, rowLimit);
-        run(
-                call,
-                new Command(
-                        checked, capped.orElseGet(checked::text), parameters, rowLimit, capped.isPresent(), allRows),
-                sink);
+        run(call, checked, parameters, sink, (session, admitted, streamed) -> {
+            Optional<String> capped =
+                    allRows ? Optional.empty() : session.engine().reading().capped(admitted.sql(), rowLimit);
+            String text = capped.orElseGet(admitted.sql()::text);
+            return new Command(
+                    admitted.sql(), text, admitted.parameters(), rowLimit, capped.isPresent(), allRows || streamed);
+        });
     }
 
     @Override
@@ -58,56 +64,63 @@ public final class JdbcQueryRunner implements QueryRunner {
             read(call, sql, parameters, ALL_ROWS, counter);
             return counter.rows;
         }
-        String counting =
-                sessions.read(call, session -> session.engine().reading().counting(session, checked, columns));
-        run(call, new Command(checked, counting, parameters, 2, true, false), counter);
+        run(call, checked, parameters, counter, (session, admitted, streamed) -> {
+            String counting = session.engine().reading().counting(session, admitted.sql(), columns);
+            return new Command(admitted.sql(), counting, admitted.parameters(), 2, true, streamed);
+        });
         return ((Number) requireNonNull(counter.lastCell)).longValue();
     }
 
-    private void run(Call call, Command command, RowSink sink) {
+    private void run(Call call, CheckedSql sql, List<@Nullable Object> parameters, RowSink sink, Wrapper wrapper) {
         Attempt next = Attempt.FROM_MEMORY;
         while (next != Attempt.DONE) {
             Attempt attempt = next;
-            next = sessions.read(
-                    call,
-                    session -> run(session, attempt == Attempt.STREAMED ? command.streamed() : command, attempt, sink));
+            next = sessions.read(call, session -> {
+                Admission admitted = attempt == Attempt.FROM_MEMORY
+                        ? gate.admitFromMemory(session, sql, parameters)
+                        : gate.admit(session, sql, parameters);
+                call.noteTables(admitted.clearance().tables());
+                Command command = wrapper.wrap(session, admitted, attempt == Attempt.STREAMED);
+                try {
+                    boolean held = new ReadTransaction(session, command).run(admitted.clearance(), sink);
+                    admitted.clearance().learn(sink.firstFinds());
+                    return held ? Attempt.DONE : Attempt.AFRESH;
+                } catch (SQLException error) {
+                    return afterError(
+                            session, admitted, command.streaming(), error, () -> gate.admit(session, sql, parameters));
+                }
+            });
         }
     }
 
-    /** Returns what to try next. */
-    private Attempt run(Session session, Command command, Attempt attempt, RowSink sink) throws SQLException {
-        Clearance clearance = attempt == Attempt.FROM_MEMORY
-                ? gate.clearFromMemory(session, command.sql(), command.parameters())
-                : gate.clear(session, command.sql(), command.parameters());
-        session.call().noteTables(clearance.tables());
-        try {
-            return new ReadTransaction(session, command).run(clearance, sink) ? Attempt.DONE : Attempt.AFRESH;
-        } catch (SQLException error) {
-            Errors.Kind kind = session.problem(error).kind();
-            if (kind == Errors.Kind.BROKEN) {
-                throw error;
-            }
-            session.throwIfStopped();
-            if (session.hasDelivered()) {
-                throw session.failure(error, clearance.mayTouchSensitive());
-            }
-            if (kind == Errors.Kind.TOO_LARGE && !command.streaming()) {
-                return Attempt.STREAMED;
-            }
-            if (clearance.recheck().isEmpty()) {
-                throw session.failure(error, clearance.mayTouchSensitive());
-            }
-            // The recheck was never read. The error may be its own, or may quote what a replaced view now holds.
+    /** Asks the gate again, by the catalog as it is now. */
+    @FunctionalInterface
+    private interface SecondLook {
+        Admission admit() throws SQLException;
+    }
+
+    /** Returns what to try next, or throws. */
+    private static Attempt afterError(
+            Session session, Admission admitted, boolean streaming, SQLException error, SecondLook afresh)
+            throws SQLException {
+        Errors.Kind kind = session.problem(error).kind();
+        if (kind == Errors.Kind.BROKEN) {
+            throw error;
+        }
+        session.throwIfStopped();
+        if (kind == Errors.Kind.TOO_LARGE && !streaming && !session.hasDelivered()) {
+            return Attempt.STREAMED;
+        }
+        boolean sensitive = admitted.clearance().mayTouchSensitive();
+        if (!session.hasDelivered() && !admitted.clearance().rechecks().isEmpty()) {
+            // The rechecks were never read. The error may be theirs, or may quote what a replaced view now holds.
             if (kind.isFoundBeforeRunning()) {
                 return Attempt.AFRESH;
             }
             boolean askCatalog = kind == Errors.Kind.OTHER && session.isSound();
-            throw session.failure(
-                    error,
-                    !askCatalog
-                            || gate.clear(session, command.sql(), command.parameters())
-                                    .mayTouchSensitive());
+            sensitive = !askCatalog || afresh.admit().clearance().mayTouchSensitive();
         }
+        throw admitted.holdsRealValues() ? session.failureWithoutText(error) : session.failure(error, sensitive);
     }
 
     private static final class Counter implements RowSink {

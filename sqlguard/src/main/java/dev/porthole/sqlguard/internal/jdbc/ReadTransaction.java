@@ -38,9 +38,6 @@ final class ReadTransaction {
             int rowLimit,
             boolean capped,
             boolean streaming) {
-        Command streamed() {
-            return new Command(sql, text, parameters, rowLimit, capped, true);
-        }
 
         boolean wantsAllRows() {
             return rowLimit == QueryRunner.ALL_ROWS;
@@ -80,14 +77,13 @@ final class ReadTransaction {
     }
 
     private boolean inOneRoundTrip(Reading.Envelope around, Clearance clearance, RowSink sink) throws SQLException {
-        Clearance.Recheck recheck = clearance.recheck().orElse(null);
-        String batch = around.begin() + (recheck == null ? "" : recheck.sql() + ";") + command.text() + "\n;"
-                + around.rollback();
-        Statement statement = execute(batch);
+        StringBuilder batch = new StringBuilder(around.begin());
+        clearance.rechecks().forEach(recheck -> batch.append(recheck.sql()).append(';'));
+        Statement statement = execute(batch + command.text() + "\n;" + around.rollback(), clearance.rechecks());
         try {
             boolean held = true;
-            if (recheck != null) {
-                held = recheck.holds(Jdbc.nextRows(statement));
+            for (Clearance.Recheck recheck : clearance.rechecks()) {
+                held = held && recheck.holds(Jdbc.nextRows(statement));
                 statement.getMoreResults();
             }
             finish(statement, held ? pour(statement, clearance, sink) : reading.stopsOnDemand());
@@ -101,8 +97,7 @@ final class ReadTransaction {
     private boolean stepByStep(Clearance clearance, RowSink sink) throws SQLException {
         session.connection().setAutoCommit(false);
         reading.begin(session);
-        Clearance.Recheck recheck = clearance.recheck().orElse(null);
-        if (recheck != null) {
+        for (Clearance.Recheck recheck : clearance.rechecks()) {
             try (Statement check = session.execute(recheck.sql(), List.of(), 0, 0)) {
                 if (!recheck.holds(Jdbc.nextRows(check))) {
                     return false;
@@ -118,7 +113,7 @@ final class ReadTransaction {
             }
             return true;
         }
-        Statement statement = execute(command.text());
+        Statement statement = execute(command.text(), List.of());
         try {
             finish(statement, pour(statement, clearance, sink));
             return true;
@@ -128,9 +123,10 @@ final class ReadTransaction {
         }
     }
 
-    private Statement execute(String text) throws SQLException {
-        return session.execute(
-                text, command.parameters(), command.wantsAllRows() ? 0 : command.rowLimit(), streams() ? 1 : 0);
+    /** The driver's row limit holds for each result, so it leaves room for those of the rechecks. */
+    private Statement execute(String text, List<Clearance.Recheck> rechecks) throws SQLException {
+        int rows = rechecks.stream().mapToInt(Clearance.Recheck::mostRows).reduce(command.rowLimit(), Math::max);
+        return session.execute(text, command.parameters(), command.wantsAllRows() ? 0 : rows, streams() ? 1 : 0);
     }
 
     /** A driver that cannot stop on demand would otherwise load all that the server sends. */

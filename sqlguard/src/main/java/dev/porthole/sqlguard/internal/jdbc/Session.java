@@ -156,6 +156,18 @@ public final class Session {
         return Failures.of(call, errors, problem(error), mayQuoteSensitive);
     }
 
+    /** As {@link #failure}, for a statement whose own text holds masked values. Only a message about a name is shown. */
+    PortholeException failureWithoutText(SQLException error) {
+        throwIfStopped();
+        Errors.Problem problem = problem(error);
+        boolean aboutName = problem.dataFree() && problem.name() != null;
+        return Failures.of(
+                call,
+                engine.errors(),
+                new Errors.Problem(problem.kind(), problem.message(), problem.number(), problem.name(), aboutName),
+                true);
+    }
+
     /** Reads an error, and gives up the connection if the error leaves it in doubt. */
     Errors.Problem problem(SQLException error) {
         Errors.Problem problem = engine.errors().read(error);
@@ -186,7 +198,8 @@ public final class Session {
         return watchdog.hasStopped();
     }
 
-    boolean isSound() {
+    /** Whether the connection can take another statement. */
+    public boolean isSound() {
         return sound && !watchdog.hasStopped();
     }
 
@@ -200,7 +213,7 @@ public final class Session {
         return watchdog.end().whenComplete((sent, tooLate) -> lease.release(reusable && isSound()));
     }
 
-    private void watch(Statement statement) throws SQLException {
+    void watch(Statement statement) throws SQLException {
         watchdog.watch(statement);
         throwIfStopped();
         // The last resort against a server that has gone silent, where not even a cancel gets through.

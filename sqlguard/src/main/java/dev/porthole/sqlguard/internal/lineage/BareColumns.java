@@ -9,7 +9,7 @@ import java.util.stream.Stream;
 
 /**
  * Beside {@code min} or {@code max}, SQLite takes a column that is neither grouped nor aggregated from the row that has the
- * extreme value. So {@code SELECT n, min(abs(n - unicode(ssn)))} orders by that expression, without saying so.
+ * extreme value. So {@code SELECT id, min(ssn)} orders by a masked column, without saying so.
  */
 final class BareColumns {
     private static final Vocabulary AGGREGATES =
@@ -25,17 +25,13 @@ final class BareColumns {
     }
 
     void noteExtreme(Term.Call call, Taint taint) {
-        if (taint.isSensitive() && !taint.isWhole()) {
-            unclaimed.add(new Extreme(call, taint));
-        }
+        unclaimed.add(new Extreme(call, taint));
     }
 
     /** Over a window, {@code min} picks no row. The term was traced since {@code mark}. */
-    void excuseIfWindow(Term.Computed term, int mark) {
+    void excuseWindow(Term call, int mark) {
         int last = unclaimed.size() - 1;
-        if (last >= mark
-                && term.namesakes().stream().anyMatch(BareColumns::isWindow)
-                && term.namesakes().get(0).equals(unclaimed.get(last).call())) {
+        if (last >= mark && call.equals(unclaimed.get(last).call())) {
             unclaimed.remove(last);
         }
     }
@@ -52,7 +48,8 @@ final class BareColumns {
             return;
         }
         if (hasBareColumn(select)) {
-            inside.forEach(extreme -> trace.dependence().note(extreme.taint(), "to pick the row beside a min or max"));
+            inside.forEach(
+                    extreme -> trace.rule().refuseIf(true, extreme.taint(), "to pick the row beside a min or max"));
         }
         Scope own = Scope.EMPTY.inner(tables);
         inside.removeIf(extreme -> uses(extreme.call(), own));
@@ -61,14 +58,16 @@ final class BareColumns {
     private boolean uses(Term term, Scope scope) {
         return term instanceof Term.Reference reference
                 ? scope.meaning(reference.name(), trace.sources()).isCertain()
-                : parts(term).stream().anyMatch(part -> uses(part, scope));
+                : term.parts().stream().anyMatch(part -> uses(part, scope));
     }
 
     private static boolean hasBareColumn(Query.Select select) {
         List<Term> items = new ArrayList<>();
         List<Term> keys = new ArrayList<>(select.groupBy());
         for (int index = 0; index < select.items().size(); index++) {
-            boolean grouped = select.groupBy().contains(new Term.Literal(Term.Literal.Kind.NUMBER, index + 1));
+            int position = index + 1;
+            boolean grouped = select.groupBy().stream()
+                    .anyMatch(key -> key instanceof Term.Literal literal && literal.ordinal() == position);
             (grouped ? keys : items).add(select.items().get(index).term());
         }
         Stream<Term> sorted = select.orderBy().stream().filter(key -> !isAlias(key, select));
@@ -94,7 +93,7 @@ final class BareColumns {
         return term instanceof Term.Star
                 || term instanceof Term.Subquery
                 || isWindow(term)
-                || parts(term).stream().anyMatch(part -> isBare(part, keys));
+                || term.parts().stream().anyMatch(part -> isBare(part, keys));
     }
 
     private static boolean isAggregate(Term.Call call) {
@@ -106,22 +105,5 @@ final class BareColumns {
 
     private static boolean isWindow(Term term) {
         return term instanceof Term.Marked marked && marked.marker() == Marker.KEYS;
-    }
-
-    private static List<Term> parts(Term term) {
-        if (term instanceof Term.Call call) {
-            return call.arguments();
-        } else if (term instanceof Term.Computed computed) {
-            return computed.parts();
-        } else if (term instanceof Term.Choice choice) {
-            return Stream.concat(choice.tests().stream(), choice.results().stream())
-                    .toList();
-        } else if (term instanceof Term.Equality equality) {
-            return Stream.concat(Stream.of(equality.value()), equality.candidates().stream())
-                    .toList();
-        } else if (term instanceof Term.Like like) {
-            return List.of(like.value(), like.pattern());
-        }
-        return term instanceof Term.Marked marked ? marked.parts() : List.of();
     }
 }

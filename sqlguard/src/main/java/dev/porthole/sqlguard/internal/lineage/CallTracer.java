@@ -1,68 +1,194 @@
 package dev.porthole.sqlguard.internal.lineage;
 
 import dev.porthole.core.Engine;
+import dev.porthole.core.internal.mask.Kind;
+import dev.porthole.sqlguard.internal.lineage.syntax.Marker;
+import dev.porthole.sqlguard.internal.lineage.syntax.Name;
 import dev.porthole.sqlguard.internal.lineage.syntax.QualifiedName;
 import dev.porthole.sqlguard.internal.lineage.syntax.Term;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** Works out what a call of a function has to do with sensitive data, by its result and by the rows that it gives. */
 final class CallTracer {
-    private static final Set<String> COUNTS = Set.of("COUNT", "COUNT_BIG", "APPROX_COUNT_DISTINCT", "GROUPING");
-    private static final Set<String> FOLDS =
-            Set.of("LOWER", "UPPER", "LCASE", "UCASE", "TRIM", "LTRIM", "RTRIM", "BTRIM");
-
     private final Trace trace;
+    private final MaskRule rule;
     private final TermTracer terms;
-    private final Splits splits;
+    private final MailDomains domains;
 
     CallTracer(Trace trace, TermTracer terms) {
         this.trace = trace;
+        this.rule = trace.rule();
         this.terms = terms;
-        this.splits = new Splits(trace);
+        this.domains = new MailDomains(this, trace.constants());
+    }
+
+    /** Null unless the call surely reaches a built-in function that is on the list. */
+    @Nullable
+    Operation operationOf(Term.Call call) {
+        QualifiedName function = call.function();
+        Operation operation = function.size() == 1 || function.qualifier(1).equals("pg_catalog")
+                ? trace.semantics().operations().of(function.last().text())
+                : null;
+        if (operation == Operation.SUBSTRING_OR_REGEX) {
+            boolean byPattern = call.arguments().size() > 1
+                    && trace.constants().withoutCasts(call.arguments().get(1)) instanceof Term.Literal literal
+                    && literal.kind() == Term.Literal.Kind.TEXT;
+            operation = byPattern ? Operation.REGEX_EXTRACT : Operation.SUBSTRING;
+        }
+        return operation != null && trace.sources().routines().isBuiltIn(function, trace.owner(), false)
+                ? operation
+                : null;
     }
 
     Taint call(Term.Call call, Scope scope) {
-        QualifiedName function = call.function();
-        String name = function.last().key();
-        boolean builtIn = trace.sources().routines().isBuiltIn(function, trace.owner(), false);
-        if (builtIn && COUNTS.contains(name) && (function.size() == 1 || trace.on(Engine.POSTGRES))) {
-            return count(call.arguments(), scope);
+        Operation operation = operationOf(call);
+        List<Term> arguments = call.arguments();
+        if (operation == null || arguments.isEmpty()) {
+            List<Taint> parts = arguments(call, scope);
+            Taint input = rule.unlisted(parts, use(call));
+            parts.add(trace.sources().routines().result(call.function(), trace.owner()));
+            return input.isSensitive() ? input : Taint.computed(parts);
         }
-        List<Taint> arguments = arguments(call, scope);
-        if (trace.on(Engine.SQLITE) && (name.equals("MIN") || name.equals("MAX")) && arguments.size() == 1) {
-            trace.bareColumns().noteExtreme(call, arguments.get(0));
-        }
-        if (trace.on(Engine.SQLSERVER) && name.equals("RAND")) {
-            trace.rule().seed(Taint.computed(arguments));
-        }
-        if (builtIn && name.equals("ISNULL") && arguments.size() == 1) {
-            return trace.rule().equality(arguments.get(0), Taint.NULL);
-        }
-        if (builtIn && FOLDS.contains(name) && arguments.size() == 1) {
-            Taint value = arguments.get(0);
-            if (value.isWhole() || value.isLiteral()) {
-                return value.isWhole() ? value.as(Taint.Form.WHOLE) : value;
-            }
-        }
-        if (trace.sources().routines().multipliesRows(function, trace.owner())) {
-            givesRows(call, Taint.computed(arguments), scope);
-        }
-        if (!builtIn) {
-            // It may be a subquery by another name.
-            trace.dependence().noteRepetition();
-        }
-        arguments.add(trace.sources().routines().result(function, trace.owner()));
-        return Taint.computed(arguments);
+        return ofSyntax(operation, call, scope)
+                .orElseGet(() -> ofValues(operation, call, terms.taints(arguments, scope)));
     }
 
-    private Taint count(List<Term> arguments, Scope scope) {
-        List<Taint> counted = arguments.stream()
-                .flatMap(term -> counted(term, scope).stream())
-                .toList();
-        boolean countable = counted.stream().allMatch(taint -> !taint.isSensitive() || taint.isWhole());
-        return countable ? Taint.CLEAR : Taint.computed(counted);
+    /** The operations that trace their arguments in a way of their own. */
+    private Optional<Taint> ofSyntax(Operation operation, Term.Call call, Scope scope) {
+        List<Term> arguments = call.arguments();
+        int count = arguments.size();
+        Term first = arguments.get(0);
+        Taint result = switch (operation) {
+            case COUNT ->
+                Taint.computed(arguments.stream()
+                        .flatMap(term -> counted(term, scope).stream())
+                        .map(rule::count)
+                        .toList());
+            case IF -> count == 3 ? terms.taint(new Term.Choice(List.of(first), arguments.subList(1, 3)), scope) : null;
+            case CONVERT -> count == 2 ? converted(first, arguments.get(1), scope) : null;
+            case STARTS_WITH ->
+                count == 2 ? terms.comparisons().comparison(first, "^@", arguments.get(1), scope) : null;
+            case REGEX_TEST ->
+                count == 2 || (count == 3 && trace.constants().isText(arguments.get(2), "i"))
+                        ? terms.comparisons().comparison(first, "regexp", arguments.get(1), scope)
+                        : null;
+            default -> mailDomain(operation, call, scope);
+        };
+        return Optional.ofNullable(result);
+    }
+
+    private @Nullable Taint mailDomain(Operation operation, Term.Call call, Scope scope) {
+        Term first = call.arguments().get(0);
+        if (!(trace.constants().withoutCasts(first) instanceof Term.Literal)) {
+            Optional<MailDomains.Spelling> spelling = domains.spelling(operation, call.arguments());
+            if (spelling.isPresent()) {
+                Taint email = terms.taint(first, scope);
+                if (email.isIntact(Kind.EMAIL)
+                        && (email.direct() || !spelling.get().byPosition())) {
+                    return Taint.of(Taint.Form.DOMAIN).typed(ValueType.TEXT);
+                }
+                return rule.unlisted(List.of(email), use(call)).typed(ValueType.TEXT);
+            }
+        }
+        return null;
+    }
+
+    private Taint ofValues(Operation operation, Term.Call call, List<Taint> taints) {
+        Taint first = taints.get(0);
+        List<Taint> rest = taints.subList(1, taints.size());
+        Taint result = switch (operation) {
+            case COALESCE -> either(taints);
+            case COALESCE_AS_FIRST ->
+                Taint.anySensitive(rest)
+                        ? Taint.computed(List.of(either(taints))).typed(first.type())
+                        : either(taints);
+            case IS_NULL -> rest.isEmpty() ? rule.equality(first, Taint.NULL) : null;
+            case NULLIF -> rest.size() == 1 ? nullIf(first.indirect(), rest.get(0)) : null;
+            case POSITION, INSTR, SEARCH -> search(operation, call, taints);
+            case EXTREME -> rest.isEmpty() ? extreme(call, first) : null;
+            case COLLECT ->
+                rule.mayGroup(first) && !Taint.anySensitive(rest)
+                        ? Taint.computed(taints).typed(ValueType.TEXT)
+                        : null;
+            case PICK -> Taint.anySensitive(rest) ? null : picked(taints);
+            default ->
+                terms.json()
+                        .apply(operation, call.arguments(), taints)
+                        .or(() -> terms.texts().apply(operation, call.arguments(), taints))
+                        .orElse(null);
+        };
+        if (result != null) {
+            return result;
+        }
+        return rule.unlisted(taints, use(call)).typed(operation.givesText() ? ValueType.TEXT : ValueType.OTHER);
+    }
+
+    private Taint either(List<Taint> taints) {
+        return taints.stream().reduce(Taint.NULL, rule::either).indirect();
+    }
+
+    private Taint nullIf(Taint value, Taint other) {
+        Taint outcome = rule.equality(value, other);
+        return outcome.isSensitive() ? outcome : value;
+    }
+
+    private Taint search(Operation operation, Term.Call call, List<Taint> taints) {
+        int text = IntStream.range(0, taints.size())
+                .filter(index -> taints.get(index).isSensitive())
+                .findFirst()
+                .orElse(0);
+        List<Taint> sought = new ArrayList<>(taints);
+        Taint searched = sought.remove(text);
+        if (!searched.isSensitive()) {
+            return Taint.computed(taints);
+        }
+        // Where the at sign is follows from the length and the domain.
+        if (searched.isIntact(Kind.EMAIL) && domains.searched(call).isPresent()) {
+            return Taint.CLEAR;
+        }
+        // A start that comes from a table of numbers would find every place of a character at once.
+        boolean fromTheStart = operation == Operation.SEARCH || taints.size() == 2;
+        return fromTheStart ? rule.search(searched, sought, use(call)) : rule.unlisted(taints, use(call));
+    }
+
+    /** The least of masked values and chosen ones would tell, by its size, how they rank. */
+    private @Nullable Taint extreme(Term.Call call, Taint value) {
+        if (value.isText() || !value.isSensitive()) {
+            return value.isText()
+                    ? value.unpaired().indirect()
+                    : Taint.computed(List.of(value)).typed(value.type());
+        }
+        if (trace.semantics().picksRowOfExtreme() && !rule.mayOrder(value)) {
+            trace.bareColumns().noteExtreme(call, value);
+        }
+        return rule.mayGroup(value) ? Taint.derived(value.label()).typed(value.type()) : null;
+    }
+
+    /** The third argument of {@code lag} is what it gives where there is no such row. */
+    private Taint picked(List<Taint> taints) {
+        Taint value = taints.get(0).unpaired().indirect();
+        return taints.size() == 3 ? rule.either(value, taints.get(2)) : value;
+    }
+
+    /** The copy has a type as if it were a column or a call. */
+    private @Nullable Taint converted(Term type, Term value, Scope scope) {
+        String name = null;
+        if (type instanceof Term.Reference bare) {
+            name = bare.name().toString();
+        } else if (type instanceof Term.Call sized && sized.arguments().size() == 1) {
+            Term size = sized.arguments().get(0);
+            OptionalInt number = trace.constants().integer(size);
+            String written =
+                    size instanceof Term.Reference word ? word.name().toString() : String.valueOf(number.orElse(0));
+            name = sized.function() + "(" + written + ")";
+        }
+        return name == null ? null : terms.taint(new Term.Cast(value, name.toLowerCase(Locale.ROOT)), scope);
     }
 
     /** {@code count(DISTINCT t.*)} tells rows apart by all their columns. */
@@ -70,7 +196,9 @@ final class CallTracer {
         if (term instanceof Term.Star star) {
             return star.table().size() == 0 ? List.of() : Column.taints(terms.expand(star, scope));
         }
-        return List.of(term instanceof Term.Choice choice ? terms.choice(choice, scope) : terms.taint(term, scope));
+        return term instanceof Term.Marked row && row.marker() == Marker.ROW
+                ? terms.taints(row.parts(), scope)
+                : List.of(terms.taint(term, scope));
     }
 
     /** In SQL Server, what qualifies a function may be a column whose method it is. */
@@ -85,39 +213,43 @@ final class CallTracer {
     /** The columns of a function in a {@code FROM} clause. */
     List<Column> rows(Term function, Scope scope) {
         if (function instanceof Term.Call call) {
-            Taint input = Taint.computed(arguments(call, scope));
-            if (!givesOneRow(call)) {
-                givesRows(call, input, scope);
+            List<Taint> arguments = arguments(call, scope);
+            Optional<List<Column>> parts = partsOfDocument(call, arguments);
+            if (parts.isPresent()) {
+                return parts.get();
             }
+            Taint input = rule.unlisted(arguments, use(call));
             List<Column> columns = trace.sources().routines().rows(call.function(), trace.owner());
             return input.isSensitive()
                     ? columns.stream().map(column -> column.with(input)).toList()
                     : columns;
         }
-        trace.dependence().noteRepetition();
         List<Taint> all = new ArrayList<>();
-        for (Term part : ((Term.Marked) function).parts()) {
+        for (Term part : function.parts()) {
             all.addAll(
                     part instanceof Term.Call ? Column.taints(rows(part, scope)) : List.of(terms.taint(part, scope)));
         }
-        return List.of(Column.run(Taint.computed(all)));
+        return List.of(Column.run(rule.unlisted(all, "in a function that gives rows")));
     }
 
-    /** PostgreSQL takes any function in a {@code FROM} clause. */
-    private boolean givesOneRow(Term.Call call) {
-        Routines routines = trace.sources().routines();
-        return trace.on(Engine.POSTGRES)
-                && !call.function().last().key().equals("XMLTABLE")
-                && routines.isBuiltIn(call.function(), trace.owner(), true)
-                && !routines.multipliesRows(call.function(), trace.owner());
-    }
-
-    private void givesRows(Term.Call call, Taint input, Scope scope) {
-        if (input.isSensitive() && splits.isSplit(call, scope)) {
-            trace.dependence().noteSplit(call, input);
-        } else {
-            trace.rule().rowCount(input);
-            trace.dependence().noteRepetition();
+    /** How many parts a document has is an open fact. */
+    private Optional<List<Column>> partsOfDocument(Term.Call call, List<Taint> arguments) {
+        Operation operation = operationOf(call);
+        if (arguments.size() != 1 || operation == null) {
+            return Optional.empty();
         }
+        Taint document = arguments.get(0);
+        if (operation == Operation.MEMBERS && document.form() == Taint.Form.TEXT) {
+            Name key = Name.quoted(trace.sources().engine(), "key");
+            return Optional.of(List.of(
+                    Column.named(key, JsonTracer.keysOf(document)), Column.run(Taint.derived(document.label()))));
+        }
+        return operation == Operation.ELEMENTS || operation == Operation.JSON_KEYS
+                ? terms.json().apply(operation, call.arguments(), arguments).map(part -> List.of(Column.run(part)))
+                : Optional.empty();
+    }
+
+    private static String use(Term.Call call) {
+        return "in this call of " + call.function().toString().toLowerCase(Locale.ROOT) + "()";
     }
 }

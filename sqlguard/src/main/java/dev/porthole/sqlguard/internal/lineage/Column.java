@@ -53,7 +53,7 @@ record Column(Shape shape, List<Name> names, Taint taint) {
         for (Name name : names) {
             List<Column> rest = columns.subList(next, columns.size());
             if (rest.isEmpty() || rest.get(0).shape == Shape.RUN) {
-                renamed.add(named(name, Taint.computed(taints(rest))));
+                renamed.add(named(name, Taint.oneOf(taints(rest))));
             } else {
                 renamed.add(named(name, columns.get(next++).taint));
             }

@@ -6,6 +6,7 @@ import dev.porthole.core.Engine;
 import dev.porthole.sqlguard.internal.lineage.syntax.Query;
 import dev.porthole.sqlguard.internal.lineage.syntax.Untraceable;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
@@ -72,16 +73,31 @@ final class CommonTableTracer {
     }
 
     private List<Column> fixedPoint(Binding binding) {
-        trace.dependence().noteRepetition();
+
         List<Column> columns;
         try {
             columns = traced(binding, anchor(binding.table.query()));
         } catch (Recursion recursion) {
             throw new Untraceable("a WITH query begins with itself");
         }
+        List<Column> first = columns;
         while (!columns.equals(binding.columns)) {
             binding.columns = columns;
-            columns = QueryTracer.stacked(columns, traced(binding, binding.table.query()));
+            columns = queries.stacked(columns, traced(binding, binding.table.query()));
+        }
+        return trace.semantics().cutsRecursiveRows() ? cutToFit(first, columns) : columns;
+    }
+
+    /** A column whose later rows are not of the same kind as its first may be too narrow for them. */
+    private List<Column> cutToFit(List<Column> first, List<Column> all) {
+        List<Column> columns = new ArrayList<>();
+        for (int index = 0; index < all.size(); index++) {
+            Taint start = first.get(index).taint();
+            Taint taint = all.get(index).taint();
+            boolean fits = !taint.isSensitive()
+                    || (start.form() == taint.form() && start.label().equals(taint.label()));
+            String use = "in a recursive query's column that begins with something else";
+            columns.add(fits ? all.get(index) : all.get(index).with(trace.rule().unlisted(List.of(taint), use)));
         }
         return columns;
     }

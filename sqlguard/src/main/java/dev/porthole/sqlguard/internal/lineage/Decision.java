@@ -4,12 +4,13 @@ import dev.porthole.core.ErrorCode;
 import dev.porthole.core.PortholeException;
 import dev.porthole.core.env.Policy;
 import dev.porthole.sqlguard.internal.guard.CheckedSql;
+import dev.porthole.sqlguard.internal.lineage.syntax.CopiedQuery;
 import dev.porthole.sqlguard.internal.lineage.syntax.ParsedQuery;
 import dev.porthole.sqlguard.internal.lineage.syntax.QualifiedName;
 import dev.porthole.sqlguard.internal.lineage.syntax.Untraceable;
 import java.util.List;
-import java.util.Optional;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** Decides on one statement, from one set of facts. */
 final class Decision {
@@ -18,6 +19,7 @@ final class Decision {
     private final CheckedSql sql;
     private final Sources sources;
     private boolean traced = true;
+    private Lookups lookups = new Lookups();
 
     Decision(Facts facts, CheckedSql sql) {
         this.facts = facts;
@@ -30,17 +32,23 @@ final class Decision {
         return parsed.tables().stream().map(QualifiedName::toString).toList();
     }
 
-    /** Whether it holds for any statement with the same copy, for as long as its recheck does. */
+    /** Whether it holds for any statement with the same copy and the same literals where it read them, for as long as its facts do. */
     boolean isLasting() {
         return traced && facts.isLasting();
     }
 
+    /** The literals that the statement compares masked data with. */
+    Lookups lookups() {
+        return lookups;
+    }
+
     /** Throws {@code not_allowed}. */
-    Leave onQuery(Supplier<ParsedQuery> parse) {
-        boolean wholeValuesOnly = policy.mask() == Policy.Mask.PII;
+    Leave onQuery(Supplier<CopiedQuery> copied) {
+        CopiedQuery query;
         ParsedQuery parsed;
         try {
-            parsed = parse.get();
+            query = copied.get();
+            parsed = Definitions.parse(query.copy());
             if (AllowList.applies(facts.call())) {
                 new AllowList(facts).check(parsed);
             }
@@ -48,23 +56,25 @@ final class Decision {
             if (AllowList.applies(facts.call())) {
                 checkUnparsed(reason);
             }
-            return untraced(List.of(), reason, wholeValuesOnly);
+            return untraced(null, reason);
         }
-        return masks(parsed, wholeValuesOnly);
+        return masks(query, parsed);
     }
 
-    private Leave masks(ParsedQuery parsed, boolean wholeValuesOnly) {
+    private Leave masks(CopiedQuery query, ParsedQuery parsed) {
         List<String> tables = tablesOf(parsed);
         if (!policy.masks()) {
             return Leave.unmasked(tables);
         }
         try {
-            List<Column> outputs = new Trace(parsed, sources, null, wholeValuesOnly).outputs();
-            return new Leave(tables, outputs, sources.notes(), sources.touchedSensitive(), Optional.empty());
+            Trace trace = new Trace(query, sources, null, policy.mask() == Policy.Mask.PII);
+            Leave leave = Leave.traced(tables, trace.outputs(), sources);
+            lookups = trace.rule().lookups();
+            return leave;
         } catch (Untraceable reason) {
-            return untraced(tables, reason, wholeValuesOnly);
+            return untraced(tables, reason);
         } catch (StackOverflowError tooDeep) {
-            return untraced(tables, new Untraceable("it is nested too deeply"), wholeValuesOnly);
+            return untraced(tables, new Untraceable("it is nested too deeply"));
         } catch (PortholeException refusal) {
             // All of an unknown table counts as masked, which is not what someone who mistyped its name needs to hear.
             throw parsed.tables().stream()
@@ -83,14 +93,14 @@ final class Decision {
                 new PortholeException.Subject(PortholeException.Subject.Kind.TABLE, table.toString()));
     }
 
-    private Leave untraced(List<String> tables, Untraceable reason, boolean wholeValuesOnly) {
+    private Leave untraced(@Nullable List<String> tables, Untraceable reason) {
         traced = false;
         if (!policy.masks() || !new Mentions(sql.tokens(), sources, null).mayReadSensitive()) {
             return new Leave(
-                    tables, List.of(Column.run(Taint.CLEAR)), List.of(), sources.touchedSensitive(), Optional.empty());
+                    tables, List.of(Column.run(Taint.CLEAR)), List.of(), sources.touchedSensitive(), List.of());
         }
         String why = "may read a sensitive column, and cannot be traced: " + reason.getMessage() + ".";
-        if (wholeValuesOnly) {
+        if (policy.mask() == Policy.Mask.PII) {
             throw PortholeException.notAllowed(
                     "This query " + why, "Write it in plainer SQL, or name only columns that are not masked.");
         }

@@ -62,7 +62,7 @@ record DefinitionNames(
     private static DefinitionNames parse(Engine engine, Definitions definitions, List<Token> tokens) {
         DefinitionNames scanned = scan(engine, tokens);
         try {
-            ParsedQuery parsed = definitions.parse(tokens);
+            ParsedQuery parsed = Definitions.parse(definitions.query(tokens).copy());
             return new DefinitionNames(
                     true,
                     parsed.tables(),

@@ -6,6 +6,7 @@ import dev.porthole.sqlguard.internal.engine.EngineParts;
 import dev.porthole.sqlguard.internal.guard.AbridgedTokens;
 import dev.porthole.sqlguard.internal.guard.Lexer;
 import dev.porthole.sqlguard.internal.guard.Token;
+import dev.porthole.sqlguard.internal.lineage.syntax.CopiedQuery;
 import dev.porthole.sqlguard.internal.lineage.syntax.ParsedQuery;
 import dev.porthole.sqlguard.internal.lineage.syntax.ParserCopy;
 import dev.porthole.sqlguard.internal.lineage.syntax.Untraceable;
@@ -55,8 +56,8 @@ final class Definitions {
         }
     }
 
-    /** Parses the query of a definition, which may be all of the statement that made a view or an inline function. */
-    ParsedQuery parse(List<Token> definition) {
+    /** The query of a definition, which may be all of the statement that made a view or an inline function. */
+    CopiedQuery query(List<Token> definition) {
         int start = 0;
         int end = definition.size();
         if (end > 0 && (definition.get(0).is("CREATE") || definition.get(0).is("ALTER"))) {
@@ -76,7 +77,7 @@ final class Definitions {
         if (start >= end) {
             throw new Untraceable("its definition holds no query");
         }
-        return parse(ParserCopy.of(engine, definition.subList(start, end), List.of()));
+        return CopiedQuery.of(engine, definition.subList(start, end), List.of());
     }
 
     private static boolean opensBody(List<Token> definition, int index) {

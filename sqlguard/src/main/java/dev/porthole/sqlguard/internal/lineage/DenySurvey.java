@@ -35,7 +35,7 @@ public final class DenySurvey implements DenyTracer.Tables {
     }
 
     private DenySurvey(Session session, String database) {
-        this.facts = new Facts(session, new Memory<>(0), true);
+        this.facts = Facts.withoutSamples(session, new Memory<>(0));
         this.database = database;
     }
 

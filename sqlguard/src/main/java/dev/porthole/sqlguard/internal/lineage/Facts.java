@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.porthole.core.Engine;
 import dev.porthole.core.env.Endpoint;
 import dev.porthole.core.spi.Call;
+import dev.porthole.sqlguard.internal.engine.EngineParts;
 import dev.porthole.sqlguard.internal.jdbc.Session;
 import dev.porthole.sqlguard.internal.lineage.syntax.QualifiedName;
 import dev.porthole.sqlguard.internal.lineage.syntax.Untraceable;
@@ -16,6 +17,8 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -27,6 +30,9 @@ final class Facts {
     private final Session session;
     private final RelationLookup lookup;
     private final Memory<Key, List<Relation>> memory;
+    private final Sampler sampler;
+    private final List<Sample> samples = new ArrayList<>();
+    private final List<BooleanSupplier> unchanged = new ArrayList<>();
     private final boolean fresh;
     private final boolean inScript;
     private final Map<QualifiedName, Optional<Relation>> relations = new LinkedHashMap<>();
@@ -53,16 +59,30 @@ final class Facts {
         }
     }
 
-    Facts(Session session, Memory<Key, List<Relation>> memory, boolean fresh) {
-        this(session, session.engine().relations(), memory, fresh, false);
+    /** Gives a relation's sample, if one is to be had. */
+    @FunctionalInterface
+    interface Sampler {
+        Optional<Sample> sample(Relation relation, Supplier<Samples.Plan> plan) throws SQLException;
+    }
+
+    Facts(Session session, Memory<Key, List<Relation>> memory, Samples samples, boolean fresh) {
+        this(
+                session,
+                session.engine().relations(),
+                memory,
+                (relation, plan) -> Optional.of(samples.of(session, relation, plan, fresh)),
+                fresh,
+                false);
     }
 
     private Facts(
             Session session,
             RelationLookup lookup,
             Memory<Key, List<Relation>> memory,
+            Sampler sampler,
             boolean fresh,
             boolean inScript) {
+        this.sampler = sampler;
         this.session = session;
         this.lookup = lookup;
         this.inScript = inScript;
@@ -70,9 +90,14 @@ final class Facts {
         this.fresh = fresh;
     }
 
+    static Facts withoutSamples(Session session, Memory<Key, List<Relation>> memory) {
+        return new Facts(
+                session, session.engine().relations(), memory, (relation, plan) -> Optional.empty(), true, false);
+    }
+
     /** Facts that come from no memory and go into none. */
-    static Facts ofScript(Session session, RelationLookup lookup) {
-        return new Facts(session, lookup, new Memory<>(0), true, true);
+    static Facts ofScript(Session session, RelationLookup lookup, Sampler sampler) {
+        return new Facts(session, lookup, new Memory<>(0), sampler, true, true);
     }
 
     boolean inScript() {
@@ -85,6 +110,10 @@ final class Facts {
 
     Engine engine() {
         return session.call().engine();
+    }
+
+    EngineParts parts() {
+        return session.engine();
     }
 
     RelationLookup lookup() {
@@ -106,7 +135,33 @@ final class Facts {
         return functions.values().stream().flatMap(List::stream).anyMatch(function -> !function.system());
     }
 
-    Optional<Clearance.Recheck> recheck() {
+    /** Says, for as long as it is so, that the samples which were used still say the same. */
+    BooleanSupplier samplesUnchanged() {
+        List<BooleanSupplier> all = List.copyOf(unchanged);
+        return () -> all.stream().allMatch(BooleanSupplier::getAsBoolean);
+    }
+
+    Optional<Sample> sample(Relation relation, Supplier<Samples.Plan> plan) {
+        try {
+            Optional<Sample> sample = sampler.sample(relation, plan);
+            sample.ifPresent(taken -> {
+                samples.add(taken);
+                unchanged.add(taken.unchanged());
+                recalled |= !fresh && taken.recheck().isPresent();
+            });
+            return sample;
+        } catch (SQLException error) {
+            throw new LookupFailed(error);
+        }
+    }
+
+    /** That of the catalog comes first, since it locks what the others read. */
+    List<Clearance.Recheck> rechecks() {
+        return Stream.concat(recheck().stream(), samples.stream().flatMap(sample -> sample.recheck().stream()))
+                .toList();
+    }
+
+    private Optional<Clearance.Recheck> recheck() {
         List<Relation> stamped = Stream.concat(
                         relations.values().stream().flatMap(Optional::stream),
                         functions.values().stream()

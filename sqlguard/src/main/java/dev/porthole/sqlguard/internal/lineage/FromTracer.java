@@ -5,7 +5,6 @@ import dev.porthole.core.spi.ObjectName;
 import dev.porthole.sqlguard.internal.lineage.syntax.Marker;
 import dev.porthole.sqlguard.internal.lineage.syntax.Name;
 import dev.porthole.sqlguard.internal.lineage.syntax.QualifiedName;
-import dev.porthole.sqlguard.internal.lineage.syntax.Query;
 import dev.porthole.sqlguard.internal.lineage.syntax.Source;
 import dev.porthole.sqlguard.internal.lineage.syntax.Term;
 import dev.porthole.sqlguard.internal.lineage.syntax.Untraceable;
@@ -13,8 +12,10 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Traces one {@code FROM} clause: which tables it brings into scope, and what {@code *} stands for, in order. */
 final class FromTracer {
@@ -25,7 +26,7 @@ final class FromTracer {
     private final Scope outer;
     private final List<Scope.Table> tables = new ArrayList<>();
     private final List<Consumer<Scope>> conditions = new ArrayList<>();
-    private boolean hasRows;
+    private FixedKeys fixedByJoins = FixedKeys.NONE;
 
     FromTracer(Trace trace, QueryTracer queries, TermTracer terms, CommonTableTracer commonTables, Scope outer) {
         this.trace = trace;
@@ -35,8 +36,18 @@ final class FromTracer {
         this.outer = outer;
     }
 
-    List<Scope.Table> tables() {
-        return tables;
+    /** The keys that every row has, by the joins and by this {@code WHERE}. */
+    FixedKeys fixedKeys(@Nullable Term where) {
+        return where == null
+                ? fixedByJoins
+                : fixedByJoins.and(
+                        FixedKeys.where(where, outer.inner(tables), trace).of(tables));
+    }
+
+    List<Scope.Table> tables(FixedKeys fixed) {
+        return tables.stream()
+                .map(table -> table.with(fixed.narrow(table.columns(), trace.sources())))
+                .toList();
     }
 
     /** Returns the columns of {@code *}. */
@@ -53,11 +64,11 @@ final class FromTracer {
 
     private List<Column> add(Source source) {
         if (source instanceof Source.Stored stored) {
-            return read(trace.sources().table(stored.name(), trace.owner()));
+            return read(source, trace.sources().table(stored.name(), trace.owner()));
         } else if (source instanceof Source.Common common) {
-            return read(new Scope.Table(common.name(), commonTables.columns(common.id())));
+            return read(source, new Scope.Table(common.name(), commonTables.columns(common.id())));
         } else if (source instanceof Source.Derived derived) {
-            return derived(derived.query());
+            return read(source, new Scope.Table(null, queries.columns(derived.query(), lateral())));
         } else if (source instanceof Source.Generated generated) {
             return generated(generated.call());
         } else if (source instanceof Source.Aliased aliased) {
@@ -68,26 +79,14 @@ final class FromTracer {
         return pivoted((Source.Pivoted) source);
     }
 
-    private List<Column> derived(Query query) {
-        int reads = trace.dependence().reads();
-        Scope.Table table = new Scope.Table(null, queries.columns(query, lateral()));
-        boolean onlyComputes = query instanceof Query.Select select
-                && select.from().isEmpty()
-                && trace.dependence().reads() == reads;
-        return onlyComputes ? add(table) : join(table);
-    }
-
-    private List<Column> read(Scope.Table table) {
-        trace.dependence().noteReads(1);
-        return join(table);
-    }
-
-    private List<Column> join(Scope.Table table) {
-        if (hasRows) {
-            trace.dependence().noteRepetition();
+    private List<Column> read(Source source, Scope.Table table) {
+        List<Column> columns = new ArrayList<>();
+        for (Column column : table.columns()) {
+            Taint taint = column.taint().fromSubquery();
+            KeyValues.Pair pair = taint.pair();
+            columns.add(column.with(pair == null ? taint : taint.paired(pair.readAs(trace.useOf(source)))));
         }
-        hasRows = true;
-        return add(table);
+        return add(table.with(columns));
     }
 
     private List<Column> add(Scope.Table table) {
@@ -132,8 +131,21 @@ final class FromTracer {
         inside.forEach(table -> table.columns().stream()
                 .filter(column -> column.shape() == Column.Shape.HIDDEN)
                 .forEach(columns::add));
+        if (namesElements(aliased, star)) {
+            columns.add(new Column(
+                    Column.Shape.HIDDEN, List.of(aliased.alias()), star.get(0).taint()));
+        }
         ObjectName unseen = inside.size() == 1 ? inside.get(0).unseen() : null;
         return add(new Scope.Table(aliased.alias(), columns, unseen));
+    }
+
+    /** The alias of a function that gives an array's elements stands for the element, unless they are numbered too. */
+    private boolean namesElements(Source.Aliased aliased, List<Column> star) {
+        return aliased.source() instanceof Source.Generated
+                && star.size() == 1
+                && star.get(0).shape() == Column.Shape.RUN
+                && star.get(0).taint().origin() != null
+                && !trace.isSyntax("ORDINALITY");
     }
 
     private List<Column> joined(Source.Joined joined) {
@@ -141,16 +153,35 @@ final class FromTracer {
         List<Column> left = add(joined.left());
         int middle = tables.size();
         List<Column> right = add(joined.right());
-        joined.on().forEach(term -> conditions.add(scope -> trace.rule().condition(terms.taint(term, scope))));
+        for (Term condition : joined.on()) {
+            conditions.add(scope -> match(joined, () -> terms.taint(condition, scope)));
+            // A side whose rows are all kept is not held to the condition.
+            List<Scope.Table> held =
+                    tables.subList(joined.keepsLeft() ? middle : first, joined.keepsRight() ? middle : tables.size());
+            fixedByJoins = fixedByJoins.and(
+                    FixedKeys.where(condition, outer.inner(tables).asPermeable(), trace)
+                            .of(held));
+        }
         List<Name> shared = joined.natural() ? commonNames(left, right) : joined.using();
         for (Name name : shared) {
-            trace.rule()
-                    .condition(
-                            trace.rule().equality(meaning(name, first, middle), meaning(name, middle, tables.size())));
+            match(
+                    joined,
+                    () -> trace.rule().equality(meaning(name, first, middle), meaning(name, middle, tables.size())));
         }
-        return joined.rightOuter() && trace.on(Engine.MYSQL) && !shared.isEmpty()
+        return joined.keepsRight() && !joined.keepsLeft() && trace.on(Engine.MYSQL) && !shared.isEmpty()
                 ? merged(right, left, shared)
                 : merged(left, right, shared);
+    }
+
+    /** A full join may merge its sides in order, which would rank a masked value among chosen ones. */
+    private void match(Source.Joined joined, Supplier<Taint> condition) {
+        int before = trace.rule().lookups().indirectCount();
+        trace.rule().condition(condition.get());
+        boolean ranks = joined.keepsLeft()
+                && joined.keepsRight()
+                && trace.rule().lookups().indirectCount() > before;
+        Label label = Label.NONE.withAdvice("Use a LEFT JOIN from the list of values.");
+        trace.rule().refuseIf(ranks, Taint.derived(label), "in a FULL JOIN with a list of values");
     }
 
     private Taint meaning(Name name, int from, int to) {
@@ -189,7 +220,8 @@ final class FromTracer {
             }
             Column column = columns.get(inLeft);
             columns.set(
-                    inLeft, column.with(column.taint().or(rest.remove(inRight).taint())));
+                    inLeft,
+                    column.with(column.taint().or(rest.remove(inRight).taint()).unpaired()));
         }
         if (!trace.on(Engine.SQLITE)) {
             columns.sort(Comparator.comparingInt(column -> rank(column, shared)));
@@ -227,19 +259,21 @@ final class FromTracer {
         List<Term> listed = parts.get(2) instanceof Term.Marked row ? row.parts() : List.of(parts.get(2));
         if (pivoted.pivot().marker() == Marker.PIVOT) {
             Taint aggregate = terms.taint(parts.get(0), scope);
-            trace.rule().condition(trace.rule().equality(terms.taint(parts.get(1), scope), Taint.of(Taint.Form.TEXT)));
+            trace.rule().condition(terms.taint(parts.get(1), scope));
             remove(columns, parts.get(0) instanceof Term.Call call ? call.arguments() : List.of(parts.get(0)));
             remove(columns, List.of(parts.get(1)));
-            columns.forEach(column -> trace.rule().key(column.taint()));
+            columns.forEach(column -> trace.rule().group(column.taint()));
             listed.forEach(term -> columns.add(Column.named(nameOf(term), aggregate)));
         } else {
-            Taint value = listed.stream().map(term -> terms.taint(term, scope)).reduce(Taint.NULL, Taint::or);
-            trace.rule().unpivot(value, listed.size());
+            Taint value =
+                    listed.stream().map(term -> terms.taint(term, scope)).reduce(Taint.NULL, trace.rule()::either);
+            // It leaves out the values that are NULL.
+            trace.rule().condition(trace.rule().equality(value, Taint.NULL));
             remove(columns, listed);
             columns.add(Column.named(nameOf(parts.get(0)), value));
             columns.add(Column.named(nameOf(parts.get(1)), Taint.CLEAR));
         }
-        return join(new Scope.Table(null, columns));
+        return read(pivoted, new Scope.Table(null, columns));
     }
 
     private static void remove(List<Column> columns, List<Term> references) {

@@ -3,11 +3,13 @@ package dev.porthole.sqlguard.internal.lineage;
 import dev.porthole.core.PortholeException;
 import dev.porthole.core.env.Endpoint;
 import dev.porthole.core.env.Policy;
-import dev.porthole.core.internal.mask.Pseudonyms;
 import dev.porthole.core.spi.Call;
+import dev.porthole.core.spi.catalog.ColumnMask;
 import dev.porthole.sqlguard.internal.guard.CheckedSql;
-import dev.porthole.sqlguard.internal.guard.Token;
+import dev.porthole.sqlguard.internal.jdbc.Errors;
 import dev.porthole.sqlguard.internal.jdbc.Session;
+import dev.porthole.sqlguard.internal.lineage.syntax.CopiedQuery;
+import dev.porthole.sqlguard.internal.lineage.syntax.Literals;
 import dev.porthole.sqlguard.internal.lineage.syntax.ParsedQuery;
 import dev.porthole.sqlguard.internal.lineage.syntax.ParserCopy;
 import dev.porthole.sqlguard.internal.lineage.syntax.QualifiedName;
@@ -15,16 +17,27 @@ import dev.porthole.sqlguard.internal.lineage.syntax.Untraceable;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.BooleanSupplier;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Holds a statement to the allow-list, and traces its outputs for the masks. */
 public final class Gate {
     private final Memory<Facts.Key, List<Relation>> relations = new Memory<>(2_000);
-    private final Memory<Question, Leave> decisions = new Memory<>(256);
+    private final Samples samples = new Samples();
+    private final Memory<Question, Remembered> decisions = new Memory<>(256);
 
-    /** All that a decision depends on, besides the catalog. */
+    /** All that a decision depends on, besides the catalog, the samples and a few literals. */
     private record Question(
-            ParserCopy copy, Endpoint endpoint, @Nullable String database, Policy policy) {}
+            String environment,
+            ParserCopy copy,
+            Endpoint endpoint,
+            @Nullable String database,
+            Policy policy) {}
+
+    /** A decision, and the tests of whether it holds for another statement. */
+    private record Remembered(
+            Leave leave, Lookups lookups, Predicate<Literals> sameLiterals, BooleanSupplier sameSamples) {}
 
     /** The tables that a statement reads, as written; empty when they cannot be proven. */
     public static Optional<List<String>> tablesOf(CheckedSql sql) {
@@ -35,7 +48,8 @@ public final class Gate {
                     : Optional.of(table == null ? List.of() : List.of(table.toString()));
         }
         try {
-            ParserCopy copy = ParserCopy.of(sql.engine(), sql.tokens(), List.of());
+            ParserCopy copy =
+                    CopiedQuery.of(sql.engine(), sql.tokens(), List.of()).copy();
             return Optional.of(copy.namesNothing() ? List.of() : Decision.tablesOf(Definitions.parse(copy)));
         } catch (Untraceable untraceable) {
             return Optional.empty();
@@ -43,14 +57,43 @@ public final class Gate {
     }
 
     /** Clears a statement by the catalog as it is now, or throws {@code not_allowed}. There is nothing to recheck. */
-    public Clearance clear(Session session, CheckedSql sql, List<@Nullable Object> parameters) throws SQLException {
-        return decide(session, sql, parameters, true).withRecheck(Optional.empty());
+    public Admission admit(Session session, CheckedSql sql, List<@Nullable Object> parameters) throws SQLException {
+        return decide(session, sql, parameters, true);
     }
 
-    /** As {@link #clear}, but a leave may rest on remembered facts, to save a round trip. A refusal never does. */
-    public Clearance clearFromMemory(Session session, CheckedSql sql, List<@Nullable Object> parameters)
+    /** As {@link #admit}, but it may rest on remembered facts, to save a round trip. A refusal never does. */
+    public Admission admitFromMemory(Session session, CheckedSql sql, List<@Nullable Object> parameters)
             throws SQLException {
         return decide(session, sql, parameters, false);
+    }
+
+    /** How queries treat each column of a table or a view; empty if there is none by this name. */
+    public List<ColumnMask> masks(Session session, QualifiedName name) throws SQLException {
+        try {
+            return masks(new Facts(session, relations, samples, true), name);
+        } catch (SQLException error) {
+            if (session.engine().errors().read(error).kind() != Errors.Kind.LOCKED) {
+                throw error;
+            }
+            // A table can be described while its rows are locked.
+            return masks(Facts.withoutSamples(session, relations), name);
+        }
+    }
+
+    private static List<ColumnMask> masks(Facts facts, QualifiedName name) throws SQLException {
+        try {
+            return facts.relation(name)
+                    .map(relation -> ColumnMasks.of(new Sources(facts), relation))
+                    .orElse(List.of());
+        } catch (Untraceable tooMuch) {
+            String reason = "it cannot be traced: " + tooMuch.getMessage();
+            return facts.relation(name).stream()
+                    .flatMap(relation -> relation.attributes().stream())
+                    .map(column -> new ColumnMask(column.name(), ColumnMask.Level.MASKED, "", reason))
+                    .toList();
+        } catch (Facts.LookupFailed failure) {
+            throw failure.error();
+        }
     }
 
     /** What follows a script that {@code execute} is about to run in this session. */
@@ -58,33 +101,51 @@ public final class Gate {
         return new ScriptTracer(session);
     }
 
-    private Leave decide(Session session, CheckedSql sql, List<@Nullable Object> parameters, boolean fresh)
+    private Admission decide(Session session, CheckedSql sql, List<@Nullable Object> parameters, boolean fresh)
             throws SQLException {
         Call call = session.call();
         if (!call.policy().masks() && !AllowList.applies(call)) {
-            return unrestricted(session, sql, fresh);
-        }
-        if (call.policy().masks()) {
-            refusePseudonyms(sql, parameters);
+            return new Admission(unrestricted(session, sql, fresh), sql, parameters, false);
         }
         try {
-            if (!sql.isQuery()) {
-                Report.of(sql).check(sql, new Facts(session, relations, true));
-                return Leave.unmasked(tablesOf(sql).orElse(List.of()));
+            CopiedQuery query = sql.isQuery() ? copied(sql, parameters) : null;
+            Remembered decided = sql.isQuery()
+                    ? decideOnQuery(session, sql, parameters, query, fresh)
+                    : decideOnReport(session, sql);
+            Admission admission = new Admission(
+                    fresh ? decided.leave().withRechecks(List.of()) : decided.leave(), sql, parameters, false);
+            if (call.policy().masks() && RealValues.areWanted(sql, parameters)) {
+                if (query == null) {
+                    throw RealValues.misplaced();
+                }
+                admission = RealValues.put(session, admission, query.literals(), decided.lookups());
             }
-            return decideOnQuery(session, sql, parameters, fresh);
+            if (query != null && call.policy().mask() == Policy.Mask.PII) {
+                call.spendLookups(decided.lookups().guesses(query.literals()));
+            }
+            return admission;
         } catch (Facts.LookupFailed failure) {
             throw failure.error();
         }
     }
 
+    private Remembered decideOnReport(Session session, CheckedSql sql) {
+        Report.of(sql).check(sql, new Facts(session, relations, samples, true));
+        return withoutMasks(tablesOf(sql).orElse(null));
+    }
+
+    private static Remembered withoutMasks(@Nullable List<String> tables) {
+        return new Remembered(Leave.unmasked(tables), new Lookups(), literals -> true, () -> true);
+    }
+
     /** With nothing to hide, the catalog is asked only about the functions that the statement itself calls. */
     private Leave unrestricted(Session session, CheckedSql sql, boolean fresh) throws SQLException {
         if (!sql.isQuery()) {
-            return Leave.unmasked(tablesOf(sql).orElse(List.of()));
+            return Leave.unmasked(tablesOf(sql).orElse(null));
         }
         try {
-            ParserCopy copy = ParserCopy.of(sql.engine(), sql.tokens(), List.of());
+            ParserCopy copy =
+                    CopiedQuery.of(sql.engine(), sql.tokens(), List.of()).copy();
             if (copy.namesNothing()) {
                 return Leave.unmasked(List.of());
             }
@@ -92,14 +153,14 @@ public final class Gate {
             boolean calls =
                     !parsed.functions().isEmpty() || !parsed.tableFunctions().isEmpty();
             if (calls && session.engine().relations().letsFunctionsKeepState()) {
-                Facts facts = new Facts(session, relations, fresh);
+                Facts facts = new Facts(session, relations, samples, fresh);
                 facts.loadFunctions(parsed.functions(), false);
                 facts.loadFunctions(parsed.tableFunctions(), true);
                 discardAfterUserFunction(session, facts);
             }
             return Leave.unmasked(Decision.tablesOf(parsed));
         } catch (Untraceable untraceable) {
-            return Leave.unmasked(List.of());
+            return Leave.unmasked(null);
         } catch (Facts.LookupFailed failure) {
             throw failure.error();
         }
@@ -112,62 +173,58 @@ public final class Gate {
         }
     }
 
-    private Leave decideOnQuery(Session session, CheckedSql sql, List<@Nullable Object> parameters, boolean fresh) {
-        Call call = session.call();
-        Question question = question(call, sql, parameters);
-        if (question != null && question.copy().namesNothing()) {
-            return Leave.unmasked(List.of());
+    private Remembered decideOnQuery(
+            Session session,
+            CheckedSql sql,
+            List<@Nullable Object> parameters,
+            @Nullable CopiedQuery query,
+            boolean fresh) {
+        if (query != null && query.copy().namesNothing()) {
+            return withoutMasks(List.of());
         }
-        if (question != null) {
-            Leave known = fresh ? null : decisions.get(question);
-            if (known != null) {
+        Call call = session.call();
+        Question question = query != null && query.copy().isSmall()
+                ? new Question(call.environment().name(), query.copy(), call.endpoint(), call.database(), call.policy())
+                : null;
+        if (query != null && question != null) {
+            Remembered known = fresh ? null : decisions.get(question);
+            if (known != null
+                    && known.sameSamples().getAsBoolean()
+                    && known.sameLiterals().test(query.literals())) {
                 return known;
             }
             decisions.set(question, null);
         }
-        Facts facts = new Facts(session, relations, fresh);
+        Facts facts = new Facts(session, relations, samples, fresh);
         Decision decision = new Decision(facts, sql);
         try {
+            // With no copy, making one again throws the reason.
             Leave leave = decision.onQuery(
-                            () -> Definitions.parse(ParserCopy.of(sql.engine(), sql.tokens(), parameters)))
-                    .withRecheck(facts.recheck());
+                    () -> query != null ? query : CopiedQuery.of(sql.engine(), sql.tokens(), parameters));
+            Remembered decided = new Remembered(
+                    leave.withRechecks(facts.rechecks()),
+                    decision.lookups(),
+                    query == null ? literals -> false : query.literals().sameWhereConsulted(),
+                    facts.samplesUnchanged());
             if (question != null && decision.isLasting()) {
-                decisions.set(question, leave);
+                decisions.set(question, decided);
             }
             discardAfterUserFunction(session, facts);
-            return leave;
+            return decided;
         } catch (PortholeException refusal) {
             if (!facts.recalled()) {
                 throw refusal;
             }
-            return decideOnQuery(session, sql, parameters, true);
+            return decideOnQuery(session, sql, parameters, query, true);
         }
     }
 
-    /** Null for a statement whose decision is not kept. */
-    private static @Nullable Question question(Call call, CheckedSql sql, List<@Nullable Object> parameters) {
+    /** Null for a query whose syntax is not known. */
+    private static @Nullable CopiedQuery copied(CheckedSql sql, List<@Nullable Object> parameters) {
         try {
-            ParserCopy copy = ParserCopy.of(sql.engine(), sql.tokens(), parameters);
-            return copy.isSmall() ? new Question(copy, call.endpoint(), call.database(), call.policy()) : null;
+            return CopiedQuery.of(sql.engine(), sql.tokens(), parameters);
         } catch (Untraceable untraceable) {
             return null;
-        }
-    }
-
-    private static void refusePseudonyms(CheckedSql sql, List<@Nullable Object> parameters) {
-        boolean found = false;
-        for (Token token : sql.tokens()) {
-            // SQLite takes a text in double quotes for a string if it names nothing.
-            boolean text = token.kind() == Token.Kind.STRING || token.kind() == Token.Kind.QUOTED_NAME;
-            found |= text && Pseudonyms.appearsIn(token.value());
-        }
-        for (Object parameter : parameters) {
-            found |= parameter instanceof String text && Pseudonyms.appearsIn(text);
-        }
-        if (found) {
-            throw PortholeException.notAllowed(
-                    "The query uses a pseudonym as a value. The database does not hold it, so it would match nothing.",
-                    "Find the row by its key instead, or join on the masked column itself.");
         }
     }
 }

@@ -4,7 +4,9 @@ import dev.porthole.core.spi.Exposure;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import java.util.Optional;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A clearance as it was decided.
@@ -12,25 +14,35 @@ import java.util.Optional;
  * @param outputs the statement's columns as they were traced
  */
 record Leave(
-        List<String> tables,
+        @Nullable List<String> tables,
         List<Column> outputs,
         List<String> notes,
         boolean mayTouchSensitive,
-        Optional<Recheck> recheck)
+        List<Recheck> rechecks)
         implements Clearance {
     private static final int LONGEST_UNALTERED_NAME = 63;
 
-    static Leave unmasked(List<String> tables) {
-        return new Leave(tables, List.of(Column.run(Taint.CLEAR)), List.of(), false, Optional.empty());
+    static Leave unmasked(@Nullable List<String> tables) {
+        return new Leave(tables, List.of(Column.run(Taint.CLEAR)), List.of(), false, List.of());
     }
 
-    static Leave maskedWhole(List<String> tables, List<String> notes, boolean mayTouchSensitive) {
-        return new Leave(
-                tables, List.of(Column.run(Taint.derivedFrom(""))), notes, mayTouchSensitive, Optional.empty());
+    static Leave maskedWhole(@Nullable List<String> tables, List<String> notes, boolean mayTouchSensitive) {
+        return new Leave(tables, List.of(Column.run(Taint.derived(Label.NONE))), notes, mayTouchSensitive, List.of());
     }
 
-    Leave withRecheck(Optional<Recheck> other) {
-        return new Leave(tables, outputs, notes, mayTouchSensitive, other);
+    /** It says why an output is masked, where the name of its column would not tell. */
+    static Leave traced(@Nullable List<String> tables, List<Column> outputs, Sources sources) {
+        Stream<String> advice = Column.taints(outputs).stream()
+                .filter(taint -> exposure(taint, outputs) instanceof Exposure.Derived)
+                .map(taint -> taint.label().advice())
+                .filter(sentence -> !sentence.isEmpty());
+        List<String> notes =
+                Stream.concat(sources.notes().stream(), advice).distinct().toList();
+        return new Leave(tables, outputs, notes, sources.touchedSensitive(), List.of());
+    }
+
+    Leave withRechecks(List<Recheck> others) {
+        return new Leave(tables, outputs, notes, mayTouchSensitive, others);
     }
 
     /** Whether a result with these columns could be this statement's. Engines may alter a long or an unusual name. */
@@ -68,7 +80,7 @@ record Leave(
         }
         List<Column> columns = new ArrayList<>(outputs.subList(0, firstRun));
         if (between > 0) {
-            Taint any = Taint.computed(Column.taints(outputs.subList(firstRun, pastRuns)));
+            Taint any = Taint.oneOf(Column.taints(outputs.subList(firstRun, pastRuns)));
             columns.addAll(Collections.nCopies(between, Column.run(any)));
         }
         columns.addAll(outputs.subList(pastRuns, outputs.size()));
@@ -77,9 +89,36 @@ record Leave(
             if (mayTouchSensitive && isOutOfPlace(column, columnNames.get(exposures.size()))) {
                 return Collections.nCopies(columnNames.size(), Exposure.DERIVED);
             }
-            exposures.add(column.taint().exposure());
+            exposures.add(exposure(column.taint(), columns));
         }
         return exposures;
+    }
+
+    /** The value of a key-value table is judged row by row, if its key is among the columns. */
+    private static Exposure exposure(Taint taint, List<Column> columns) {
+        KeyValues.Pair pair = taint.pair();
+        if (pair != null && pair.values() != null) {
+            KeyValues.Pair key = new KeyValues.Pair(pair.row(), null);
+            for (int index = 0; index < columns.size(); index++) {
+                if (key.equals(columns.get(index).taint().pair())) {
+                    return new Exposure.Keyed(index, pair.values()::kindOfKey);
+                }
+            }
+        }
+        return taint.exposure();
+    }
+
+    @Override
+    public void learn(Map<Integer, String> cells) {
+        cells.forEach((index, cell) -> {
+            Taint taint =
+                    Column.hasRun(outputs) ? Taint.NULL : outputs.get(index).taint();
+            Origin origin = taint.origin();
+            // A literal among its values could be what was found.
+            if (origin != null && origin.sample() != null && taint.literals().isEmpty()) {
+                origin.sample().learn(origin.column(), origin.path(), cell);
+            }
+        });
     }
 
     /** A star's columns come back under their own names, though SQLite adds a number to one that is repeated. */

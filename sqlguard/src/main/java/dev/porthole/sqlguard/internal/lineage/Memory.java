@@ -1,27 +1,33 @@
 package dev.porthole.sqlguard.internal.lineage;
 
+import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.Map;
-import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** A bounded cache that forgets what was used longest ago, and what has grown old. */
 final class Memory<K, V> {
     /** Bounds the life of the few facts that no recheck covers, such as that a name is one of MySQL's {@code sys} functions. */
-    private static final long LIFETIME_NANOS = TimeUnit.MINUTES.toNanos(10);
+    private static final Duration LIFETIME = Duration.ofMinutes(10);
 
     private final int capacity;
+    private final long lifetime;
     private final Map<K, Entry<V>> entries = new LinkedHashMap<>(16, 0.75f, true);
 
     private record Entry<V>(V value, long stored) {}
 
     Memory(int capacity) {
+        this(capacity, LIFETIME);
+    }
+
+    Memory(int capacity, Duration lifetime) {
         this.capacity = capacity;
+        this.lifetime = lifetime.toNanos();
     }
 
     synchronized @Nullable V get(K key) {
         Entry<V> entry = entries.get(key);
-        return entry == null || System.nanoTime() - entry.stored() > LIFETIME_NANOS ? null : entry.value();
+        return entry == null || System.nanoTime() - entry.stored() > lifetime ? null : entry.value();
     }
 
     /** With a null value, forgets the key. */

@@ -4,7 +4,6 @@ import dev.porthole.core.spi.Exposure;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import java.util.Optional;
 
 /**
  * The masks for the results of a batch. Conditions and loops hide which statement a result is from, so it gets the
@@ -53,7 +52,7 @@ record OneOfSeveral(List<Leave> statements) implements Clearance {
     }
 
     @Override
-    public Optional<Recheck> recheck() {
-        return Optional.empty();
+    public List<Recheck> rechecks() {
+        return List.of();
     }
 }

@@ -7,15 +7,18 @@ import dev.porthole.sqlguard.internal.lineage.syntax.Query;
 import dev.porthole.sqlguard.internal.lineage.syntax.Term;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 
 /** Works out the columns of a query, and holds its groupings and orderings to the rule. */
 final class QueryTracer {
     private final Trace trace;
+    private final MaskRule rule;
     private final TermTracer terms;
     private final CommonTableTracer commonTables;
 
     QueryTracer(Trace trace) {
         this.trace = trace;
+        this.rule = trace.rule();
         this.terms = new TermTracer(trace, this);
         this.commonTables = new CommonTableTracer(trace, this);
     }
@@ -31,7 +34,9 @@ final class QueryTracer {
             columns = combined(combined, outer);
         } else if (query instanceof Query.Ordered ordered) {
             columns = columns(ordered.query(), outer);
-            order(columns, ordered.orderBy());
+            List<Column> outputs = columns;
+            ordered.orderBy()
+                    .forEach(key -> key(key, outputs, Scope.EMPTY.withAliases(outputs, true), true, rule::order));
         } else if (query instanceof Query.Limited limited) {
             columns = limited(limited, outer);
         } else {
@@ -43,30 +48,18 @@ final class QueryTracer {
         return columns;
     }
 
-    /** Where a sensitive value falls among chosen ones shows only if there is another column to tell them by. */
-    private void order(List<Column> columns, List<Term> keys) {
-        boolean alone = columns.size() == 1 && columns.get(0).taint().form() == Taint.Form.MIXED;
-        Scope outputs = Scope.EMPTY.withAliases(columns, true);
-        for (Term key : keys) {
-            boolean itself = key instanceof Term.Literal
-                    || (key instanceof Term.Reference reference
-                            && columns.get(0).isNamed(reference.name().last()));
-            if (!(alone && itself)) {
-                key(key, columns, outputs, true);
-            }
-        }
-    }
-
     private List<Column> select(Query.Select select, Scope outer) {
         int extremes = trace.bareColumns().mark();
         FromTracer from = new FromTracer(trace, this, terms, commonTables, outer);
-        List<Column> star = from.add(select.from());
-        Scope scope = outer.inner(from.tables());
+        List<Column> unfiltered = from.add(select.from());
+        FixedKeys fixed = from.fixedKeys(select.where());
+        List<Column> star = fixed.narrow(unfiltered, trace.sources());
+        Scope scope = outer.inner(from.tables(fixed));
         List<List<Column>> items = items(select, scope, star);
         // MySQL and SQLite let an alias be used nearly anywhere, even by the select list itself.
         boolean lenient = trace.on(Engine.MYSQL) || trace.on(Engine.SQLITE);
         List<Column> aliases = aliases(select, items);
-        while (lenient && Taint.computed(Column.taints(aliases)).isSensitive()) {
+        while (lenient && Taint.anySensitive(Column.taints(aliases))) {
             List<List<Column>> again = items(select, scope.withAliases(aliases, false), star);
             if (again.equals(items)) {
                 break;
@@ -75,20 +68,19 @@ final class QueryTracer {
             aliases = aliases(select, items);
         }
         List<Column> outputs = items.stream().flatMap(List::stream).toList();
-
         Scope filtering = lenient ? scope.withAliases(aliases, false) : scope;
         from.checkConditions(filtering);
         if (select.where() != null) {
-            trace.rule().condition(terms.taint(select.where(), filtering));
+            rule.condition(terms.taint(select.where(), filtering));
         }
         Scope sorting = scope.withAliases(aliases, lenient);
-        select.conditions().forEach(term -> trace.rule().condition(terms.taint(term, lenient ? sorting : scope)));
-        select.groupBy().forEach(key -> key(key, outputs, sorting, false));
-        select.orderBy().forEach(key -> key(key, outputs, sorting, true));
+        select.conditions().forEach(term -> rule.condition(terms.taint(term, lenient ? sorting : scope)));
+        select.groupBy().forEach(key -> key(key, outputs, sorting, false, rule::group));
+        select.orderBy().forEach(key -> key(key, outputs, sorting, true, rule::order));
         if (select.distinct()) {
-            trace.rule().distinct(outputs);
+            Column.taints(outputs).forEach(rule::group);
         }
-        trace.bareColumns().check(select, from.tables(), extremes);
+        trace.bareColumns().check(select, from.tables(fixed), extremes);
         return outputs;
     }
 
@@ -120,31 +112,32 @@ final class QueryTracer {
     }
 
     /** A key may be an output by its position or its name, or an expression over the sources. */
-    private void key(Term key, List<Column> outputs, Scope scope, boolean outputsFirst) {
+    private void key(Term key, List<Column> outputs, Scope scope, boolean outputsFirst, Consumer<Taint> check) {
         if (key instanceof Term.Marked row && row.marker() == Marker.ROW) {
-            // Grouping sets meet each row once for each set.
-            trace.dependence().noteRepetition();
-            row.parts().forEach(part -> key(part, outputs, scope, false));
+            row.parts().forEach(part -> key(part, outputs, scope, false, check));
             return;
         }
         if (key instanceof Term.Literal literal && literal.ordinal() > 0 && !Column.hasRun(outputs)) {
-            outputs.stream().skip(literal.ordinal() - 1L).limit(1).forEach(this::requireKey);
+            Column.taints(outputs).stream()
+                    .skip(literal.ordinal() - 1L)
+                    .limit(1)
+                    .forEach(check);
             return;
         }
         if (mayFoldToOrdinal(key)) {
-            outputs.forEach(this::requireKey);
+            Column.taints(outputs).forEach(check);
         }
         if (key instanceof Term.Reference reference && reference.name().size() == 1) {
             Name name = reference.name().last();
             boolean settled = false;
             boolean listed = outputs.stream().anyMatch(output -> output.isNamed(name));
             for (Column output : outputs) {
-                boolean afterType = !output.isNamed() && trace.on(Engine.POSTGRES) && trace.isSyntax(name);
+                boolean afterType = !output.isNamed() && trace.on(Engine.POSTGRES) && trace.isSyntax(name.key());
                 if (output.isNamed(name)
                         || output.mayBeCalled(name)
                         || afterType
                         || (output.shape() == Column.Shape.RUN && !listed)) {
-                    requireKey(output);
+                    check.accept(output.taint());
                     settled |= outputsFirst && output.isNamed() && output.name().is(name);
                 }
             }
@@ -152,29 +145,25 @@ final class QueryTracer {
                 return;
             }
         }
-        trace.rule().key(terms.taint(key, scope));
-    }
-
-    private void requireKey(Column output) {
-        trace.rule().key(output.taint());
+        check.accept(terms.taint(key, scope));
     }
 
     /** Engines see a position through signs, collations and even some functions. */
     private static boolean mayFoldToOrdinal(Term key) {
-        if (key instanceof Term.Computed computed) {
-            return computed.parts().stream().allMatch(QueryTracer::mayFoldToOrdinal);
-        }
-        if (key instanceof Term.Call call) {
-            return TermTracer.isPlannerHint(call) && call.arguments().stream().allMatch(QueryTracer::mayFoldToOrdinal);
-        }
-        return key instanceof Term.Literal literal && literal.kind() == Term.Literal.Kind.NUMBER;
+        boolean transparent = key instanceof Term.Chain
+                || key instanceof Term.Cast
+                || key instanceof Term.Logic
+                || key instanceof Term.Computed
+                || (key instanceof Term.Call call && Namesakes.isPlannerHint(call));
+        return transparent
+                ? key.parts().stream().allMatch(QueryTracer::mayFoldToOrdinal)
+                : key instanceof Term.Literal literal && literal.kind() == Term.Literal.Kind.NUMBER;
     }
 
     private List<Column> values(Query.Values values, Scope outer) {
-        return values.rows().stream()
-                .map(row -> terms.row(row, outer))
-                .reduce(QueryTracer::stacked)
-                .orElseThrow();
+        return values.rows().stream().map(row -> terms.row(row, outer)).reduce(this::stacked).orElseThrow().stream()
+                .map(column -> column.with(column.taint().indirect()))
+                .toList();
     }
 
     private List<Column> combined(Query.Combined combined, Scope outer) {
@@ -182,33 +171,34 @@ final class QueryTracer {
         for (int index = 1; index < combined.branches().size(); index++) {
             List<Column> branch = columns(combined.branches().get(index), outer);
             Query.Operator operator = combined.operators().get(index - 1);
-            boolean takesFromRight = false;
-            if (operator == Query.Operator.INTERSECT || operator == Query.Operator.EXCEPT) {
-                Taint outcome = terms.equality(result, branch);
-                trace.rule().matching(result, outcome, branch);
-                // Each row of an intersection is a row of its right side too, and what is missing from a difference is.
-                takesFromRight = operator == Query.Operator.INTERSECT || outcome.isSensitive();
-            } else {
+            if (operator == Query.Operator.UNION_ALL || operator == Query.Operator.UNION) {
                 result = stacked(result, branch);
             }
             if (operator != Query.Operator.UNION_ALL) {
-                trace.rule().distinct(result);
+                Column.taints(result).forEach(rule::group);
             }
-            if (takesFromRight) {
-                result = stacked(result, branch);
+            if (operator == Query.Operator.INTERSECT || operator == Query.Operator.EXCEPT) {
+                Taint outcome = terms.comparisons().equality(result, branch);
+                // Each row of an intersection is a row of its right side too, and what is missing from a difference is.
+                if (operator == Query.Operator.INTERSECT || outcome.isSensitive()) {
+                    result = stacked(result, branch);
+                }
             }
         }
         return result;
     }
 
     /** The columns of one set of rows on top of another. If they cannot be lined up, any may meet any. */
-    static List<Column> stacked(List<Column> upper, List<Column> lower) {
+    List<Column> stacked(List<Column> upper, List<Column> lower) {
         boolean aligned = upper.size() == lower.size() && !Column.hasRun(upper) && !Column.hasRun(lower);
         Taint any = aligned ? Taint.NULL : Taint.computed(Column.taints(lower));
         List<Column> columns = new ArrayList<>();
         for (int index = 0; index < upper.size(); index++) {
             Column column = upper.get(index);
-            columns.add(column.with(column.taint().or(aligned ? lower.get(index).taint() : any)));
+            // A key on one side says nothing of the values on the other.
+            Taint above = column.taint().unpaired();
+            columns.add(column.with(
+                    rule.either(above, aligned ? lower.get(index).taint().unpaired() : any)));
         }
         return columns;
     }
@@ -219,7 +209,7 @@ final class QueryTracer {
             if (limit instanceof Term.Marked marked && marked.marker() == Marker.DOCUMENT) {
                 return List.of(new Column(Column.Shape.UNNAMED, List.of(), Taint.computed(Column.taints(columns))));
             }
-            trace.rule().condition(terms.taint(limit, outer));
+            rule.condition(terms.taint(limit, outer));
         }
         return columns;
     }

@@ -34,16 +34,10 @@ final class Routines {
         return userFunctions(function, owner, inFrom).isEmpty();
     }
 
-    boolean multipliesRows(QualifiedName function, @Nullable Relation owner) {
-        return callChoices(function, owner, false).stream()
-                .flatMap(choice -> facts.functions(choice, false).stream())
-                .anyMatch(overload -> overload.kind() == Relation.Kind.TABLE_FUNCTION);
-    }
-
     /** What a function brings to its result, beyond its arguments. */
     Taint result(QualifiedName function, @Nullable Relation owner) {
         return readsSensitive(function, owner, false)
-                ? sources.touch(Taint.derivedFrom(function.last() + "()"))
+                ? sources.touch(resultOf(function))
                 : isBuiltIn(function, owner, false) ? Taint.NULL : Taint.CLEAR;
     }
 
@@ -56,8 +50,11 @@ final class Routines {
         if (facts.engine() == Engine.SQLITE && !facts.lookup().isBuiltIn(function, true)) {
             return sources.table(function, owner).columns();
         }
-        return List.of(Column.run(
-                readsSensitive(function, owner, true) ? Taint.derivedFrom(function.last() + "()") : Taint.CLEAR));
+        return List.of(Column.run(readsSensitive(function, owner, true) ? resultOf(function) : Taint.CLEAR));
+    }
+
+    private static Taint resultOf(QualifiedName function) {
+        return Taint.derivedFrom(function.last() + "()", "it calls a function that may read a sensitive column");
     }
 
     boolean readsSensitive(QualifiedName function, @Nullable Relation owner, boolean inFrom) {

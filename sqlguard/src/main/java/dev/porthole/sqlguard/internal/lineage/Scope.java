@@ -7,6 +7,7 @@ import dev.porthole.sqlguard.internal.lineage.syntax.Name;
 import dev.porthole.sqlguard.internal.lineage.syntax.QualifiedName;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,6 +29,10 @@ record Scope(
             @Nullable ObjectName unseen) {
         Table(@Nullable Name alias, List<Column> columns) {
             this(alias, columns, null);
+        }
+
+        Table with(List<Column> others) {
+            return new Table(alias, others, unseen);
         }
 
         List<Column> visibleColumns() {
@@ -84,8 +89,16 @@ record Scope(
         return new Scope(outer, tables, aliases, aliasesCompete, true);
     }
 
-    boolean hasNoTables() {
-        return tables.isEmpty() && (outer == null || outer.hasNoTables());
+    /** The same, with each list of columns changed, at every level. */
+    Scope map(UnaryOperator<List<Column>> change) {
+        return new Scope(
+                outer == null ? null : outer.map(change),
+                tables.stream()
+                        .map(table -> table.with(change.apply(table.columns())))
+                        .toList(),
+                change.apply(aliases),
+                aliasesCompete,
+                permeable);
     }
 
     Meaning meaning(QualifiedName reference, Sources sources) {

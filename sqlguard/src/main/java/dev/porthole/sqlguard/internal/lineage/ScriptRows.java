@@ -3,13 +3,12 @@ package dev.porthole.sqlguard.internal.lineage;
 import dev.porthole.core.Engine;
 import dev.porthole.sqlguard.internal.guard.CheckedSql;
 import dev.porthole.sqlguard.internal.lineage.syntax.Batch;
-import dev.porthole.sqlguard.internal.lineage.syntax.ParserCopy;
+import dev.porthole.sqlguard.internal.lineage.syntax.CopiedQuery;
 import dev.porthole.sqlguard.internal.lineage.syntax.Restatement;
 import dev.porthole.sqlguard.internal.lineage.syntax.Span;
 import dev.porthole.sqlguard.internal.lineage.syntax.Untraceable;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
 
@@ -131,8 +130,8 @@ final class ScriptRows {
                 throw new Untraceable("it copies one into a column that is not masked");
             }
             List<Column> outputs =
-                    restated.rows().map(this::outputs).orElseGet(() -> List.of(Column.run(Taint.derivedFrom(""))));
-            return new Leave(List.of(), outputs, sources.notes(), sources.touchedSensitive(), Optional.empty());
+                    restated.rows().map(this::outputs).orElseGet(() -> List.of(Column.run(Taint.derived(Label.NONE))));
+            return Leave.traced(List.of(), outputs, sources);
         } catch (Untraceable reason) {
             return mayReadSensitive(statement)
                     ? maskedWhole(String.valueOf(reason.getMessage()))
@@ -162,8 +161,7 @@ final class ScriptRows {
 
     private List<Column> outputs(Span query) {
         try {
-            ParserCopy copy = ParserCopy.of(engine, query.tokens(), List.of());
-            return new Trace(Definitions.parse(copy), sources, null, false).outputs();
+            return new Trace(CopiedQuery.of(engine, query.tokens(), List.of()), sources, null, false).outputs();
         } catch (StackOverflowError tooDeep) {
             throw new Untraceable("it is nested too deeply");
         }

@@ -35,6 +35,8 @@ public final class ScriptTracer {
 
     private static final Set<String> QUERIES = Set.of("SELECT", "WITH", "TABLE", "VALUES");
     static final Set<String> CHANGES_OF_ROWS = Set.of("INSERT", "REPLACE", "UPDATE", "DELETE", "MERGE", "COPY");
+    private static final Set<String> GIVE_ROWS =
+            Set.of("SELECT", "TABLE", "RETURNING", "OUTPUT", "CALL", "EXEC", "EXECUTE");
     private static final Set<String> MODULES = Set.of("VIEW", "FUNCTION", "PROCEDURE", "PROC", "TRIGGER", "EVENT");
 
     /** Statements that touch no stored row, unless they hold one of {@link #ROW_WORDS}. */
@@ -118,7 +120,10 @@ public final class ScriptTracer {
     }
 
     private Terms trace(Span step, boolean mayReturnRows) {
-        Sources sources = newSources();
+        Sources sources = new Sources(Facts.ofScript(
+                session,
+                lookup.relations(),
+                mayReturnRows && step.has(GIVE_ROWS) ? this::sample : (relation, plan) -> Optional.empty()));
         // Only SQL Server's triggers can return rows.
         Supplier<Reach> reach =
                 () -> new Reach(step, sources, lookup, engine == Engine.SQLSERVER ? this::triggers : List::of);
@@ -262,8 +267,10 @@ public final class ScriptTracer {
                 .toList();
     }
 
-    private Sources newSources() {
-        return new Sources(Facts.ofScript(session, lookup.relations()));
+    /** An error would end the script's transaction, so only tables are read, and only for a step that may give rows. */
+    private Optional<Sample> sample(Relation relation, Supplier<Samples.Plan> plan) throws SQLException {
+        boolean stored = relation.kind() == Relation.Kind.TABLE && relation.stamp() != null;
+        return stored ? Optional.of(Samples.inScript(session, plan.get())) : Optional.empty();
     }
 
     private List<Trigger> triggers() {

@@ -3,6 +3,7 @@ package dev.porthole.sqlguard.internal.lineage;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.porthole.core.Engine;
+import dev.porthole.core.internal.mask.SensitiveColumns;
 import dev.porthole.core.spi.ObjectName;
 import dev.porthole.sqlguard.internal.lineage.syntax.ParsedQuery;
 import dev.porthole.sqlguard.internal.lineage.syntax.QualifiedName;
@@ -18,14 +19,19 @@ final class Sources {
     private static final int MAX_STEPS = 2_000_000;
 
     private final Facts facts;
+    private final SensitiveColumns sensitive;
+    private final Semantics semantics;
     private final StoredColumns stored;
     private final Routines routines;
     private final Set<String> notes = new LinkedHashSet<>();
     private int steps;
     private boolean touched;
+    private boolean hasKeyValues;
 
     Sources(Facts facts) {
         this.facts = facts;
+        this.sensitive = new SensitiveColumns(facts.call().policy());
+        this.semantics = facts.parts().semantics();
         this.stored = new StoredColumns(this, facts);
         this.routines = new Routines(this, facts);
     }
@@ -36,6 +42,23 @@ final class Sources {
 
     Facts facts() {
         return facts;
+    }
+
+    SensitiveColumns sensitive() {
+        return sensitive;
+    }
+
+    Semantics semantics() {
+        return semantics;
+    }
+
+    void noteKeyValues() {
+        hasKeyValues = true;
+    }
+
+    /** Whether a key-value table has come up, without which no condition need be searched for keys. */
+    boolean hasKeyValues() {
+        return hasKeyValues;
     }
 
     StoredColumns stored() {
@@ -94,7 +117,7 @@ final class Sources {
     Scope.Table table(QualifiedName name, @Nullable Relation owner) {
         Optional<Relation> relation = find(name, owner);
         if (relation.isPresent()) {
-            return new Scope.Table(name.last(), stored.columns(relation.get()));
+            return new Scope.Table(name.last(), readBy(owner, stored.columns(relation.get())));
         }
         String database = requireNonNullElse(facts.call().database(), "");
         String written = facts.lookup().databaseOf(name);
@@ -102,6 +125,11 @@ final class Sources {
                 written.isEmpty() ? database : written,
                 name.qualifier(1),
                 name.last().text());
-        return new Scope.Table(name.last(), List.of(Column.run(Taint.derivedFrom(name + ".*"))), unseen);
+        Taint unknown = Taint.derivedFrom(name + ".*", "it comes from a table that the login cannot see");
+        return new Scope.Table(name.last(), readBy(owner, List.of(Column.run(unknown))), unseen);
+    }
+
+    private List<Column> readBy(@Nullable Relation owner, List<Column> columns) {
+        return owner == null ? columns : stored.views().readBy(owner, columns);
     }
 }

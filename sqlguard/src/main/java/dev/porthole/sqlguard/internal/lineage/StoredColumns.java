@@ -3,64 +3,92 @@ package dev.porthole.sqlguard.internal.lineage;
 import static java.util.Objects.requireNonNull;
 
 import dev.porthole.core.Engine;
+import dev.porthole.core.internal.mask.Kind;
 import dev.porthole.core.internal.mask.SensitiveColumns;
 import dev.porthole.core.spi.ObjectName;
 import dev.porthole.sqlguard.internal.guard.Token;
 import dev.porthole.sqlguard.internal.lineage.syntax.Name;
 import dev.porthole.sqlguard.internal.lineage.syntax.Untraceable;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Collections;
+import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.IntStream;
 
-/** Says which columns of a stored table, view or function are sensitive, following definitions to any depth. */
+/**
+ * Says which columns of a stored table, view or function are sensitive. For each, the first of these that has a word
+ * decides: the owner's settings, the server's markings, its name, what it is computed from, and a sample of its values.
+ */
 final class StoredColumns {
     private static final int MAX_DEPTH = 40;
-    private static final List<String> NUMERIC_TYPES = List.of("int", "dec", "numeric", "float", "double", "real");
 
     private final Sources sources;
     private final Facts facts;
     private final SensitiveColumns sensitive;
     private final Definitions definitions;
+    private final ViewColumns views;
     private final Map<Relation, List<Column>> traced = new HashMap<>();
-    private int depth;
+    private final Deque<Relation> inProgress = new ArrayDeque<>();
 
     StoredColumns(Sources sources, Facts facts) {
         this.sources = sources;
         this.facts = facts;
-        this.sensitive = new SensitiveColumns(facts.call().policy());
+        this.sensitive = sources.sensitive();
         this.definitions = new Definitions(facts.engine());
+        this.views = new ViewColumns(sources);
+    }
+
+    ViewColumns views() {
+        return views;
     }
 
     /** A column by its own name and type alone. */
     Taint byName(ObjectName table, String column, String type) {
-        if (sensitive.reveals(table, column, type)) {
-            return Taint.REVEALED;
+        return declared(table, new Relation.Attribute(column, type, false, ""));
+    }
+
+    private Taint declared(ObjectName table, Relation.Attribute attribute) {
+        String column = attribute.name();
+        ValueType type = ValueType.of(attribute.type());
+        if (sensitive.reveals(table, column, attribute.type())) {
+            return Taint.REVEALED.typed(type);
         }
         if (facts.lookup().isSideDoor(table, column)) {
-            return Taint.derivedFrom(column);
+            return Taint.derivedFrom(column, "it can quote other tables' data").typed(type);
         }
-        String lowerType = type.toLowerCase(Locale.ROOT);
-        boolean numeric = NUMERIC_TYPES.stream().anyMatch(lowerType::contains);
-        return sensitive
-                .kindOf(table, column, type)
-                .map(kind -> new Taint(Taint.Form.PLAIN, kind, numeric, column))
-                .orElse(Taint.CLEAR);
+        boolean listed = sensitive.isListed(table, column);
+        Relation.Marking marking = listed ? null : attribute.marking();
+        Optional<String> kind = marking == null
+                ? sensitive.kindOf(table, column, attribute.type())
+                : sensitive.kindOfMarked(table, column, attribute.type(), marking.label());
+        Origin origin = Origin.unsampled(column);
+        if (kind.isEmpty()) {
+            return Taint.stored(Taint.Form.CLEAR, type, Label.NONE, origin);
+        }
+        Label label = Label.of(
+                table.name(),
+                column,
+                kind.get(),
+                listed ? "maskColumns" : marking == null ? "its name" : marking.source());
+        // An address that is kept as a document is judged key by key, so that its city stays open.
+        boolean hasOpenParts = label.is(Kind.ADDRESS) && !listed && marking == null;
+        return Taint.stored(Taint.Form.PLAIN, type, label, hasOpenParts ? origin.at(List.of("address")) : origin);
     }
 
     List<Column> columns(Relation relation) {
         List<Column> columns = traced.get(relation);
         if (columns == null) {
-            if (++depth > MAX_DEPTH) {
+            if (inProgress.size() == MAX_DEPTH) {
                 throw new Untraceable("its views are nested too deeply");
             }
+            inProgress.push(relation);
             try {
                 columns = relation.kind() == Relation.Kind.SYNONYM ? synonym(relation) : ownColumns(relation);
             } finally {
-                depth--;
+                inProgress.pop();
             }
             traced.put(relation, columns);
         }
@@ -69,7 +97,7 @@ final class StoredColumns {
 
     private List<Column> synonym(Relation synonym) {
         return sources.table(requireNonNull(synonym.target()), null).columns().stream()
-                .map(column -> column.isNamed() && !column.taint().isSensitive()
+                .map(column -> column.isNamed() && !column.taint().isWhole()
                         ? column.with(byGlob(synonym.name(), column))
                         : column)
                 .toList();
@@ -78,7 +106,9 @@ final class StoredColumns {
     /** The type is not at hand, so only a rule that is about this very object can add to what is known. */
     private Taint byGlob(ObjectName object, Column column) {
         Taint own = byName(object, column.name().text(), "bit");
-        return own.isSensitive() ? own : column.taint();
+        return own.form().compareTo(column.taint().form()) > 0 && own.isSensitive()
+                ? own.typed(column.taint().type())
+                : column.taint();
     }
 
     private List<Column> ownColumns(Relation relation) {
@@ -86,25 +116,52 @@ final class StoredColumns {
         if (relation.system() && attributes.isEmpty()) {
             return List.of(Column.run(Taint.CLEAR));
         }
-        List<Taint> inherited = inherited(relation);
+        List<Taint> own = attributes.stream()
+                .map(attribute -> stored(relation, attribute))
+                .toList();
+        Optional<List<Taint>> inherited = views.inherited(relation, inProgress.getLast());
+        Optional<SampledColumns> sampled = Optional.empty();
+        if (isSampled(relation)) {
+            List<Relation.Attribute> undecided = IntStream.range(0, attributes.size())
+                    .filter(index -> own.get(index).form() == Taint.Form.CLEAR)
+                    .mapToObj(attributes::get)
+                    .toList();
+            sampled = SampledColumns.of(sources, relation, undecided);
+        }
         List<Column> columns = new ArrayList<>();
         for (int index = 0; index < attributes.size(); index++) {
             Relation.Attribute attribute = attributes.get(index);
-            Taint own = stored(relation, attribute);
-            Taint behind = inherited.get(index).named(attribute.name());
-            // A view's name for a column does not change what the column is, nor that its owner revealed it.
-            boolean passedOn = behind.form() == Taint.Form.PLAIN || behind.form() == Taint.Form.REVEALED;
-            Taint taint = own.form() == Taint.Form.CLEAR || (passedOn && own.isSensitive()) ? behind : own;
+            Taint taint = own.get(index);
+            if (inherited.isPresent()) {
+                taint = over(taint, inherited.get().get(index).behind(attribute.name(), taint.type()));
+            }
+            if (sampled.isPresent() && taint.form() == Taint.Form.CLEAR && taint.pair() == null) {
+                taint = sampled.get().taint(attribute);
+            }
             columns.add(new Column(
                     attribute.hidden() ? Column.Shape.HIDDEN : Column.Shape.STORED,
                     List.of(Name.quoted(facts.engine(), attribute.name())),
-                    taint.isLiteral() ? Taint.CLEAR : taint));
+                    taint));
         }
         return withFormulas(relation, columns);
     }
 
+    /** A view can cost anything to read, so it is sampled only where its tables cannot be. */
+    private boolean isSampled(Relation relation) {
+        return !relation.system() && (relation.kind() == Relation.Kind.TABLE || views.needsOwnSample(relation));
+    }
+
+    /** A view's name for a column does not change what the column is, nor that its owner revealed it. */
+    private static Taint over(Taint own, Taint behind) {
+        boolean passedOn = behind.form() == Taint.Form.PLAIN || behind.form() == Taint.Form.REVEALED;
+        if (own.form() == Taint.Form.CLEAR || (passedOn && own.isSensitive())) {
+            return behind;
+        }
+        return own.isWhole() && behind.label().guessable() ? behind : own;
+    }
+
     private Taint stored(Relation relation, Relation.Attribute attribute) {
-        Taint own = byName(relation.name(), attribute.name(), attribute.type());
+        Taint own = declared(relation.name(), attribute);
         for (ObjectName relative : relation.ancestors()) {
             Taint theirs = byName(relative, attribute.name(), attribute.type());
             own = own.form() == Taint.Form.CLEAR ? theirs : own;
@@ -116,82 +173,60 @@ final class StoredColumns {
         boolean hasSensitiveField = attribute.fields().stream()
                 .anyMatch(field ->
                         byName(relation.name(), field.name(), field.type()).isSensitive());
-        return own.form() == Taint.Form.CLEAR && hasSensitiveField ? Taint.derivedFrom(attribute.name()) : own;
+        return own.form() == Taint.Form.CLEAR && hasSensitiveField
+                ? Taint.derivedFrom(attribute.name(), "its type has a sensitive field")
+                : own;
     }
 
     /** A computed column may build on another, in either order. */
     private List<Column> withFormulas(Relation table, List<Column> columns) {
         for (int index = 0; index < columns.size(); index++) {
             Column column = columns.get(index);
+            Taint taint = column.taint();
             String formula = table.attributes().get(index).formula();
-            if (!formula.isEmpty()
-                    && column.taint().form() == Taint.Form.CLEAR
-                    && usesSensitive(table, formula, columns)) {
-                columns.set(index, column.with(Taint.derivedFrom(column.name().text())));
-                index = -1;
+            if (!formula.isEmpty() && (taint.form() == Taint.Form.CLEAR || taint.form() == Taint.Form.TEXT)) {
+                Taint computed = byFormula(table, column, formula, columns);
+                if (computed.form().compareTo(taint.form()) > 0) {
+                    columns.set(index, column.with(computed.typed(taint.type())));
+                    index = -1;
+                }
             }
         }
         return List.copyOf(columns);
     }
 
-    private boolean usesSensitive(Relation table, String formula, List<Column> columns) {
+    /** What a formula makes of a text shows in the column's own sample, unless it takes a sensitive key's value. */
+    private Taint byFormula(Relation table, Column column, String formula, List<Column> columns) {
         List<Token> tokens = definitions.tokens(formula).orElse(List.of());
-        // Only SQL Server lets a formula call a function that reads tables.
-        if (facts.engine() == Engine.SQLSERVER && new Mentions(tokens, sources, table).callsSensitive(false)) {
-            return true;
-        }
         List<Name> names = tokens.stream()
                 .filter(Token::isName)
                 .map(token -> Name.of(facts.engine(), token))
                 .toList();
-        return columns.stream()
-                .anyMatch(column -> column.taint().isSensitive()
-                        && (formula.equals("*") || names.stream().anyMatch(column::isNamed)));
+        boolean ofAll = formula.equals("*");
+        List<Taint> used = columns.stream()
+                .filter(other -> ofAll || names.stream().anyMatch(other::isNamed))
+                .map(Column::taint)
+                .filter(Taint::isSensitive)
+                .toList();
+        // Only SQL Server lets a formula call a function that reads tables.
+        boolean calls =
+                facts.engine() == Engine.SQLSERVER && new Mentions(tokens, sources, table).callsSensitive(false);
+        if (calls || !used.stream().allMatch(Taint::isText) || (!used.isEmpty() && hasSensitivePath(tokens))) {
+            return Taint.derivedFrom(
+                    column.name().text(),
+                    ofAll ? "it may be computed from a masked column" : "it is computed from a masked column");
+        }
+        return ofAll && !used.isEmpty()
+                ? Taint.of(Taint.Form.TEXT).labelled(used.get(0).label())
+                : Taint.CLEAR;
     }
 
-    /** What each column takes from the relation's definition. One that cannot be read counts as a table's. */
-    private List<Taint> inherited(Relation relation) {
-        int width = relation.attributes().size();
-        if (relation.kind() == Relation.Kind.INDEX) {
-            List<Column> indexed =
-                    sources.table(requireNonNull(relation.target()), null).columns();
-            return Collections.nCopies(width, Taint.computed(Column.taints(indexed)));
-        }
-        Optional<List<Token>> tokens = definitions.tokens(relation.definition());
-        if (tokens.isEmpty()) {
-            return Collections.nCopies(width, Taint.CLEAR);
-        }
-        try {
-            List<Column> outputs = new Trace(definitions.parse(tokens.get()), sources, relation, false).outputs();
-            return relation.attributes().size() == outputs.size() && !Column.hasRun(outputs)
-                    ? Column.taints(outputs)
-                    : unaligned(relation, outputs);
-        } catch (Untraceable untraceable) {
-            boolean reads = new Mentions(tokens.get(), sources, relation).mayReadSensitive();
-            if (reads && depth == 1) {
-                sources.note(relation.name().name()
-                        + " is masked whole: its definition cannot be traced, and may read a" + " sensitive column.");
-            }
-            return Collections.nCopies(width, reads ? sources.touch(Taint.derivedFrom("")) : Taint.CLEAR);
-        }
-    }
-
-    /** SQL Server fixes the names of a view's {@code *} when it is made, and fills them by position ever after. */
-    private List<Taint> unaligned(Relation view, List<Column> outputs) {
-        if (Column.hasRun(outputs)) {
-            return Collections.nCopies(view.attributes().size(), Taint.computed(Column.taints(outputs)));
-        }
-        List<Taint> taints = new ArrayList<>();
-        for (Relation.Attribute attribute : view.attributes()) {
-            Taint taint =
-                    taints.size() < outputs.size() ? outputs.get(taints.size()).taint() : Taint.CLEAR;
-            for (Column output : outputs) {
-                taint = output.isNamed(Name.quoted(facts.engine(), attribute.name()))
-                        ? taint.or(output.taint())
-                        : taint;
-            }
-            taints.add(taint);
-        }
-        return taints;
+    private boolean hasSensitivePath(List<Token> formula) {
+        return JsonPaths.joined(formula.stream()
+                        .filter(token -> token.kind() == Token.Kind.STRING)
+                        .map(token -> JsonPaths.ofArray(token.value()).or(() -> JsonPaths.ofKeyOrPath(token.value())))
+                        .filter(Optional::isPresent))
+                .flatMap(sensitive::kindOfPath)
+                .isPresent();
     }
 }

@@ -2,78 +2,97 @@ package dev.porthole.sqlguard.internal.lineage;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.porthole.core.Engine;
-import dev.porthole.core.ErrorCode;
-import dev.porthole.core.PortholeException;
 import dev.porthole.sqlguard.internal.lineage.syntax.Marker;
-import dev.porthole.sqlguard.internal.lineage.syntax.Name;
-import dev.porthole.sqlguard.internal.lineage.syntax.QualifiedName;
 import dev.porthole.sqlguard.internal.lineage.syntax.Query;
 import dev.porthole.sqlguard.internal.lineage.syntax.Term;
 import dev.porthole.sqlguard.internal.lineage.syntax.Untraceable;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
-import java.util.stream.Stream;
+import java.util.function.Consumer;
 
 /** Works out what an expression has to do with sensitive data. */
 final class TermTracer {
-    private static final Set<String> SQLITE_HINTS = Set.of("LIKELY", "UNLIKELY", "LIKELIHOOD");
-    private static final Set<String> POSTGRES_SYSTEM_COLUMNS =
-            Set.of("CTID", "XMIN", "XMAX", "CMIN", "CMAX", "TABLEOID");
 
     private final Trace trace;
+    private final ReferenceTracer references;
     private final QueryTracer queries;
+    private final MaskRule rule;
     private final CallTracer calls;
+    private final ComparisonTracer comparisons;
+    private final TextFunctions texts;
+    private final JsonTracer json;
 
     TermTracer(Trace trace, QueryTracer queries) {
         this.trace = trace;
         this.queries = queries;
+        this.references = new ReferenceTracer(trace, this);
+        this.rule = trace.rule();
         this.calls = new CallTracer(trace, this);
+        this.comparisons = new ComparisonTracer(trace, this);
+        this.texts = new TextFunctions(rule, trace.constants(), trace.semantics());
+        this.json = new JsonTracer(trace);
     }
 
     CallTracer calls() {
         return calls;
     }
 
+    ComparisonTracer comparisons() {
+        return comparisons;
+    }
+
+    TextFunctions texts() {
+        return texts;
+    }
+
+    JsonTracer json() {
+        return json;
+    }
+
     Taint taint(Term term, Scope scope) {
         trace.sources().spend(1);
         if (term instanceof Term.Reference reference) {
-            return trace.sources().touch(reference(reference.name(), scope));
+            return trace.sources().touch(references.reference(reference.name(), scope));
         } else if (term instanceof Term.Literal literal) {
-            return Taint.of(Taint.Form.valueOf(literal.kind().name()));
+            return literal(literal);
         } else if (term instanceof Term.Star star) {
             return trace.sources().touch(Taint.computed(Column.taints(expand(star, scope))));
         } else if (term instanceof Term.Subquery subquery) {
-            return single(row(subquery, scope));
+            List<Column> columns = row(subquery, scope);
+            return columns.size() == 1 && !Column.hasRun(columns)
+                    ? columns.get(0).taint()
+                    : Taint.oneOf(Column.taints(columns));
         } else if (term instanceof Term.Call call) {
             return calls.call(call, scope);
-        } else if (term instanceof Term.Computed computed) {
-            int extremes = trace.bareColumns().mark();
-            Taint taint = Taint.computed(taints(computed.parts(), scope));
-            trace.bareColumns().excuseIfWindow(computed, extremes);
-            return taint;
+        } else if (term instanceof Term.Cast cast) {
+            return texts.cast(cast, taint(cast.value(), scope));
+        } else if (term instanceof Term.Suffixed suffixed) {
+            return suffixed(suffixed, scope);
+        } else if (term instanceof Term.Chain chain) {
+            return chain(chain, scope);
         } else if (term instanceof Term.Choice choice) {
-            return Taint.computed(List.of(choice(choice, scope)));
+            return choice(choice, scope);
         } else if (term instanceof Term.Equality equality) {
-            List<Column> value = row(equality.value(), scope);
-            return Taint.computed(equality.candidates().stream()
-                    .map(candidate -> equality(value, row(candidate, scope)))
-                    .toList());
-        } else if (term instanceof Term.Like like) {
-            return trace.rule().like(taint(like.value(), scope), taint(like.pattern(), scope));
+            return comparisons.equality(equality, scope);
+        } else if (term instanceof Term.Comparison comparison) {
+            return comparisons.comparison(comparison.left(), comparison.operator(), comparison.right(), scope);
+        } else if (term instanceof Term.Marked marked) {
+            return marked(marked, scope);
         }
-        return marked((Term.Marked) term, scope);
+        return rule.unlisted(taints(term.parts(), scope), "as a truth value");
+    }
+
+    List<Taint> taints(List<Term> terms, Scope scope) {
+        return terms.stream().map(term -> taint(term, scope)).toList();
     }
 
     /** One entry of a select list that is not a star. */
     Column output(Query.Item item, Scope scope) {
-        // With no row to be run again for, a subquery is run once.
-        Taint taint = item.term() instanceof Term.Subquery subquery && scope.hasNoTables()
-                ? single(queries.columns(subquery.query(), scope))
+        Taint taint = item.alias() == null
+                ? rule.lookups().inColumnName(() -> taint(item.term(), scope))
                 : taint(item.term(), scope);
+        taint = taint.form() == Taint.Form.LITERAL ? taint.indirect() : taint;
         if (expands(item.term())) {
-            return Column.run(taint);
+            return Column.run(Taint.computed(List.of(taint)));
         }
         if (item.term() instanceof Term.Reference reference) {
             if (item.alias() != null
@@ -85,37 +104,25 @@ final class TermTracer {
                     requireNonNullElse(item.alias(), reference.name().last()), taint);
         }
         return item.alias() == null
-                ? new Column(Column.Shape.UNNAMED, namesakes(item.term()), taint)
+                ? new Column(Column.Shape.UNNAMED, Namesakes.of(item.term()), taint)
                 : Column.named(item.alias(), taint);
     }
 
     /** The values of a row, of which a single value is one. */
     List<Column> row(Term term, Scope scope) {
         if (term instanceof Term.Subquery subquery) {
-            trace.dependence().noteRepetition();
-            return queries.columns(subquery.query(), scope);
+            return queries.columns(subquery.query(), scope).stream()
+                    .map(column ->
+                            column.with(column.taint().fromSubquery().unpaired().indirect()))
+                    .toList();
         }
         List<Term> parts = term instanceof Term.Marked row && row.marker() == Marker.ROW ? row.parts() : List.of(term);
         return parts.stream()
                 .map(part -> new Column(
                         part instanceof Term.Star || expands(part) ? Column.Shape.RUN : Column.Shape.UNNAMED,
-                        namesakes(part),
+                        Namesakes.of(part),
                         taint(part, scope)))
                 .toList();
-    }
-
-    Taint equality(List<Column> left, List<Column> right) {
-        List<Taint> outcomes = new ArrayList<>();
-        if (left.size() != right.size() || Column.hasRun(left) || Column.hasRun(right)) {
-            outcomes.addAll(Column.taints(left));
-            outcomes.addAll(Column.taints(right));
-        } else {
-            for (int index = 0; index < left.size(); index++) {
-                outcomes.add(trace.rule()
-                        .equality(left.get(index).taint(), right.get(index).taint()));
-            }
-        }
-        return Taint.computed(outcomes);
     }
 
     List<Column> expand(Term.Star star, Scope scope) {
@@ -126,139 +133,126 @@ final class TermTracer {
         List<Column> columns = tables.stream()
                 .flatMap(table -> table.visibleColumns().stream())
                 .toList();
-        return tables.size() == 1 ? columns : List.of(Column.run(Taint.computed(Column.taints(columns))));
+        return tables.size() == 1 ? columns : List.of(Column.run(Taint.oneOf(Column.taints(columns))));
     }
 
-    private static Taint single(List<Column> columns) {
-        return columns.size() == 1 ? columns.get(0).taint() : Taint.computed(Column.taints(columns));
+    private static Taint literal(Term.Literal literal) {
+        if (literal.slot() == Term.Literal.NO_SLOT) {
+            return literal.kind() == Term.Literal.Kind.NULL ? Taint.NULL : Taint.CLEAR;
+        }
+        return Taint.literal(
+                literal.kind() == Term.Literal.Kind.TEXT ? ValueType.TEXT : ValueType.NUMBER, literal.slot());
+    }
+
+    private Taint chain(Term.Chain chain, Scope scope) {
+        List<Term> parts = chain.parts();
+        List<Taint> taints = taints(parts, scope);
+        if (chain.operators().stream().allMatch(trace.semantics()::concatenates) && joinsOnlyText(taints)) {
+            return texts.concatenated(parts, taints);
+        }
+        Taint result = taints.get(0);
+        for (int index = 1; index < parts.size(); index++) {
+            String operator = chain.operators().get(index - 1);
+            List<Taint> both = List.of(result, taints.get(index));
+            if (JsonTracer.isPathOperator(operator)) {
+                result = json.step(result, operator, parts.get(index), taints.get(index));
+            } else if (trace.semantics().concatenates(operator) && joinsOnlyText(both)) {
+                result = Taint.computed(both).typed(ValueType.TEXT);
+            } else {
+                result = rule.unlisted(both, operator.isEmpty() ? "in this expression" : "with " + operator);
+            }
+        }
+        return result;
+    }
+
+    /** Where a text is converted to the type of what it meets, the operator that joins texts may add numbers. */
+    private boolean joinsOnlyText(List<Taint> parts) {
+        return !trace.semantics().convertsToCombine() || parts.stream().allMatch(part -> part.type() == ValueType.TEXT);
     }
 
     /** A choice by clear tests only picks among its results. */
-    Taint choice(Term.Choice choice, Scope scope) {
-        List<Taint> tests = taints(choice.tests(), scope);
-        List<Taint> results = taints(choice.results(), scope);
-        Taint any = results.stream().reduce(Taint.NULL, Taint::or);
-        if (!Taint.computed(tests).isSensitive() && any.isWhole()) {
-            return any;
+    private Taint choice(Term.Choice choice, Scope scope) {
+        Taint tests = rule.unlisted(taints(choice.tests(), scope), "as the test of a CASE");
+        Taint any = Taint.NULL;
+        for (int index = 0; index < choice.results().size(); index++) {
+            Term result = choice.results().get(index);
+            Scope where =
+                    index < choice.tests().size() ? given(choice.tests().get(index), List.of(result), scope) : scope;
+            any = rule.either(any, taint(result, where));
         }
-        return Taint.computed(Stream.concat(tests.stream(), results.stream()).toList());
+        return tests.isSensitive() ? tests : any.indirect();
     }
 
-    List<Taint> taints(List<Term> terms, Scope scope) {
-        return terms.stream().map(term -> taint(term, scope)).toList();
+    /** The scope for terms that count only where a condition holds, which may fix the key of their row. */
+    private Scope given(Term condition, List<Term> terms, Scope scope) {
+        FixedKeys fixed = FixedKeys.where(condition, scope, trace);
+        return !fixed.isEmpty() && terms.stream().allMatch(this::readsOneRow)
+                ? scope.map(columns -> fixed.narrow(columns, trace.sources()))
+                : scope;
     }
 
-    private Taint reference(QualifiedName name, Scope scope) {
-        Scope.Meaning meaning = scope.meaning(name, trace.sources());
-        Taint taint = meaning.taint();
-        if (meaning.isCertain()) {
-            return taint;
+    private boolean readsOneRow(Term term) {
+        trace.sources().spend(1);
+        if (term instanceof Term.Call call) {
+            Operation operation = calls.operationOf(call);
+            if (operation == null || operation.readsOtherRows()) {
+                return false;
+            }
         }
-        // Babelfish speaks T-SQL, but has PostgreSQL's whole rows.
-        boolean mayBeRow = trace.on(Engine.POSTGRES) || (trace.on(Engine.SQLSERVER) && !meaning.isNamed());
-        if (mayBeRow && !scope.tablesCalled(name).isEmpty()) {
-            return taint.or(taint(new Term.Star(name), scope));
-        }
-        if (meaning.isNamed()) {
-            return taint;
-        }
-        Taint possible = name.size() == 1 ? taint : taint.or(member(name, meaning.isFound(), scope));
-        if (!taint.isSensitive() && possible.form() != Taint.Form.DERIVED) {
-            trace.noteUnresolved(name.last());
-        }
-        return possible;
+        return !(term instanceof Term.Subquery) && term.parts().stream().allMatch(this::readsOneRow);
     }
 
-    /** A qualified name that is no known column: a property in SQL Server, and in PostgreSQL a function of the row. */
-    private Taint member(QualifiedName name, boolean mayBeColumn, Scope scope) {
-        if (scope.tablesCalled(name.parent()).isEmpty()) {
-            return Taint.computed(List.of(reference(name.parent(), scope)));
+    private Taint suffixed(Term.Suffixed suffixed, Scope scope) {
+        Term value = suffixed.value();
+        List<Term> inside = suffixed.suffix().parts();
+        if (suffixed.has(Marker.SUBSCRIPT) && inside.size() == 1) {
+            return json.step(taint(value, scope), "->", inside.get(0), taint(inside.get(0), scope));
         }
-        if (!trace.on(Engine.POSTGRES)
-                || POSTGRES_SYSTEM_COLUMNS.contains(name.last().key())) {
-            return Taint.NULL;
+        int extremes = trace.bareColumns().mark();
+        boolean filters = suffixed.has(Marker.CONDITION) && value instanceof Term.Call;
+        Taint taint = taint(value, filters ? given(inside.get(0), value.parts(), scope) : scope);
+        if (suffixed.has(Marker.KEYS)) {
+            trace.bareColumns().excuseWindow(value, extremes);
         }
-        boolean callable = !mayBeColumn
-                && !trace.sources().facts().functions(name.unqualified(), false).isEmpty();
-        if (callable) {
-            return calls.call(new Term.Call(name.unqualified(), List.of(new Term.Star(name.parent()))), scope);
-        }
-        if (mayBeColumn || !trace.rule().isEnforced()) {
-            trace.dependence().noteRepetition();
-            return Taint.computed(List.of(
-                    taint(new Term.Star(name.parent()), scope),
-                    trace.sources().routines().result(name.unqualified(), trace.owner())));
-        }
-        throw new PortholeException(
-                ErrorCode.SQL_ERROR,
-                "The column " + name + " does not exist.",
-                "See the columns with explore table_info.",
-                new PortholeException.Subject(
-                        PortholeException.Subject.Kind.COLUMN, name.last().text()));
+        Taint suffix = taint(suffixed.suffix(), scope);
+        return suffixed.has(Marker.KEYS) || suffixed.has(Marker.ORDER) || suffixed.has(Marker.CONDITION)
+                ? taint
+                : rule.unlisted(List.of(taint, suffix), "in this expression");
     }
 
     private Taint marked(Term.Marked marked, Scope scope) {
-        if (marked.marker() == Marker.KEYS) {
-            trace.dependence().noteRepetition();
+        if (marked.marker() == Marker.KEYS || marked.marker() == Marker.ORDER) {
             // MySQL looks among the aliases first.
-            keys(marked.parts(), scope.withAliases(scope.aliases(), true));
+            keys(
+                    marked.parts(),
+                    scope.withAliases(scope.aliases(), true),
+                    marked.marker() == Marker.ORDER ? rule::order : rule::group);
             return Taint.NULL;
         }
         List<Taint> parts = taints(marked.parts(), scope);
-        boolean literal = !parts.isEmpty() && parts.stream().allMatch(Taint::isLiteral);
-        return switch (marked.marker()) {
-            case EXISTS -> Taint.CLEAR;
-            case CONDITION -> {
-                parts.forEach(trace.rule()::condition);
-                yield Taint.NULL;
-            }
-            case ARRAY -> literal ? parts.stream().reduce(Taint.NULL, Taint::or) : Taint.computed(parts);
-            // In MySQL a cast could make a number of a text, and so change how it is compared.
-            case CAST -> literal && !trace.on(Engine.MYSQL) ? parts.get(0) : Taint.computed(parts);
-            case ROW, VALUES, KEYS, EXPANSION, DOCUMENT, PIVOT, UNPIVOT, OTHER -> Taint.computed(parts);
-        };
+        if (marked.marker() == Marker.CONDITION) {
+            parts.forEach(rule::condition);
+            return Taint.NULL;
+        }
+        if (marked.marker() == Marker.ELEMENTS
+                && parts.size() == 1
+                && parts.get(0).isStored()) {
+            return parts.get(0).unpaired();
+        }
+        return marked.marker() == Marker.EXISTS ? Taint.CLEAR : rule.unlisted(parts, "in this expression");
     }
 
-    private void keys(List<Term> keys, Scope scope) {
+    private void keys(List<Term> keys, Scope scope, Consumer<Taint> check) {
         for (Term key : keys) {
             if (key instanceof Term.Marked row && row.marker() == Marker.ROW) {
-                keys(row.parts(), scope);
+                keys(row.parts(), scope, check);
             } else {
-                trace.rule().key(taint(key, scope));
+                check.accept(taint(key, scope));
             }
         }
-    }
-
-    /** SQLite looks straight through these. */
-    static boolean isPlannerHint(Term.Call call) {
-        return SQLITE_HINTS.contains(call.function().last().key());
     }
 
     private static boolean expands(Term term) {
-        return term instanceof Term.Computed computed
-                && computed.namesakes().stream()
-                        .anyMatch(part -> part instanceof Term.Marked marked && marked.marker() == Marker.EXPANSION);
-    }
-
-    /** What an engine might name an expression after. */
-    private static List<Name> namesakes(Term term) {
-        List<Name> names = new ArrayList<>();
-        List<Term> inner = List.of();
-        if (term instanceof Term.Reference reference) {
-            names.add(reference.name().last());
-        } else if (term instanceof Term.Star star && star.table().size() > 0) {
-            names.add(star.table().last());
-        } else if (term instanceof Term.Call call) {
-            names.add(call.function().last());
-            inner = isPlannerHint(call) ? call.arguments() : inner;
-        } else if (term instanceof Term.Computed computed) {
-            inner = computed.namesakes();
-        } else if (term instanceof Term.Choice choice) {
-            inner = choice.otherwise();
-        } else if (term instanceof Term.Marked marked && marked.marker() == Marker.CAST) {
-            inner = marked.parts();
-        }
-        inner.forEach(part -> names.addAll(namesakes(part)));
-        return names;
+        return term instanceof Term.Suffixed suffixed && suffixed.has(Marker.EXPANSION);
     }
 }

@@ -1,14 +1,16 @@
 package dev.porthole.sqlguard.internal.lineage;
 
 import dev.porthole.core.Engine;
+import dev.porthole.sqlguard.internal.lineage.syntax.CopiedQuery;
 import dev.porthole.sqlguard.internal.lineage.syntax.Name;
 import dev.porthole.sqlguard.internal.lineage.syntax.ParsedQuery;
 import dev.porthole.sqlguard.internal.lineage.syntax.QualifiedName;
+import dev.porthole.sqlguard.internal.lineage.syntax.Source;
 import dev.porthole.sqlguard.internal.lineage.syntax.Untraceable;
 import java.util.HashSet;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Locale;
-import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -17,18 +19,21 @@ final class Trace {
     private final ParsedQuery parsed;
     private final Sources sources;
     private final @Nullable Relation owner;
-    private final WholeValueRule rule;
+    private final MaskRule rule;
+    private final Constants constants;
+    private final IdentityHashMap<Source, Integer> uses = new IdentityHashMap<>();
     private final BareColumns bareColumns = new BareColumns(this);
     private final Set<Name> unresolved = new HashSet<>();
     private final Set<String> sensitiveNames = new HashSet<>();
     private boolean hasSensitiveUnnamed;
 
     /** With an {@code owner}, the statement is that view's definition. */
-    Trace(ParsedQuery parsed, Sources sources, @Nullable Relation owner, boolean wholeValuesOnly) {
-        this.parsed = parsed;
+    Trace(CopiedQuery query, Sources sources, @Nullable Relation owner, boolean enforced) {
+        this.parsed = Definitions.parse(query.copy());
         this.sources = sources;
         this.owner = owner;
-        this.rule = new WholeValueRule(sources.engine(), wholeValuesOnly);
+        this.rule = new MaskRule(sources.semantics(), query.literals(), enforced);
+        this.constants = new Constants(query.literals(), sources.semantics());
     }
 
     /** The statement's output columns. Throws {@link Untraceable}, or a refusal by the rule. */
@@ -41,9 +46,7 @@ final class Trace {
         }
         List<Column> outputs = new QueryTracer(this).columns(parsed.query(), Scope.EMPTY);
         requireNothingOverlooked();
-        Optional<String> reason = rule.reasonToMaskWhole();
-        reason.ifPresent(sources::note);
-        return reason.isPresent() ? List.of(Column.run(Taint.derivedFrom(""))) : outputs;
+        return outputs;
     }
 
     Sources sources() {
@@ -55,12 +58,21 @@ final class Trace {
         return owner;
     }
 
-    WholeValueRule rule() {
+    MaskRule rule() {
         return rule;
     }
 
-    RowDependence dependence() {
-        return rule.dependence();
+    Constants constants() {
+        return constants;
+    }
+
+    Semantics semantics() {
+        return sources.semantics();
+    }
+
+    /** Tells one place where rows are read from all others, and is the same each time that it is traced. */
+    int useOf(Source source) {
+        return uses.computeIfAbsent(source, unused -> uses.size());
     }
 
     BareColumns bareColumns() {
@@ -72,8 +84,8 @@ final class Trace {
     }
 
     /** Whether a word was taken for syntax, as a type is. */
-    boolean isSyntax(Name name) {
-        return parsed.syntaxWords().contains(name.key());
+    boolean isSyntax(String key) {
+        return parsed.syntaxWords().contains(key);
     }
 
     void noteUnresolved(Name name) {

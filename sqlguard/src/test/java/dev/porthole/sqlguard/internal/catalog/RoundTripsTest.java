@@ -48,7 +48,7 @@ class RoundTripsTest {
             Map.entry(request(LIST_VIEWS), 3),
             Map.entry(request(LIST_PROCEDURES), 3),
             Map.entry(request(LIST_FUNCTIONS), 3),
-            Map.entry(request(TABLE_INFO).withTable("stores"), 8),
+            Map.entry(request(TABLE_INFO).withTable("stores"), 11),
             Map.entry(request(SEARCH_OBJECTS).withSearch("id"), 1),
             Map.entry(request(SEARCH_OBJECTS).withSearch("id", "definition"), 2),
             Map.entry(request(SCHEMA).withPage(1, 100), 4),

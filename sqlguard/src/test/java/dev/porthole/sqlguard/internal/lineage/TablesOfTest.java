@@ -7,6 +7,7 @@ import dev.porthole.core.Engine;
 import dev.porthole.sqlguard.internal.engine.EngineParts;
 import dev.porthole.sqlguard.internal.guard.CheckedSql;
 import dev.porthole.sqlguard.internal.guard.Guard;
+import dev.porthole.sqlguard.internal.lineage.syntax.CopiedQuery;
 import dev.porthole.sqlguard.internal.lineage.syntax.ParserCopy;
 import java.util.List;
 import java.util.Optional;
@@ -90,6 +91,6 @@ class TablesOfTest {
 
     private static ParserCopy copy(String sql) {
         CheckedSql checked = Guard.check(EngineParts.of(Engine.POSTGRES).dialect(), sql);
-        return ParserCopy.of(Engine.POSTGRES, checked.tokens(), List.of());
+        return CopiedQuery.of(Engine.POSTGRES, checked.tokens(), List.of()).copy();
     }
 }

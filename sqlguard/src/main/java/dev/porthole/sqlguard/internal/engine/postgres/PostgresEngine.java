@@ -10,6 +10,8 @@ import dev.porthole.sqlguard.internal.jdbc.Errors;
 import dev.porthole.sqlguard.internal.jdbc.Reading;
 import dev.porthole.sqlguard.internal.jdbc.Values;
 import dev.porthole.sqlguard.internal.lineage.RelationLookup;
+import dev.porthole.sqlguard.internal.lineage.Sampling;
+import dev.porthole.sqlguard.internal.lineage.Semantics;
 import dev.porthole.sqlguard.internal.script.Writing;
 
 /** The parts of PostgreSQL. */
@@ -47,6 +49,16 @@ public final class PostgresEngine implements EngineParts {
     @Override
     public RelationLookup relations() {
         return new PostgresRelations();
+    }
+
+    @Override
+    public Semantics semantics() {
+        return new PostgresSemantics();
+    }
+
+    @Override
+    public Sampling sampling() {
+        return new PostgresSampling();
     }
 
     @Override

@@ -10,6 +10,8 @@ import dev.porthole.sqlguard.internal.jdbc.Errors;
 import dev.porthole.sqlguard.internal.jdbc.Reading;
 import dev.porthole.sqlguard.internal.jdbc.Values;
 import dev.porthole.sqlguard.internal.lineage.RelationLookup;
+import dev.porthole.sqlguard.internal.lineage.Sampling;
+import dev.porthole.sqlguard.internal.lineage.Semantics;
 import dev.porthole.sqlguard.internal.script.Writing;
 
 /** The parts of SQLite. */
@@ -47,6 +49,16 @@ public final class SqliteEngine implements EngineParts {
     @Override
     public RelationLookup relations() {
         return new SqliteRelations();
+    }
+
+    @Override
+    public Semantics semantics() {
+        return new SqliteSemantics();
+    }
+
+    @Override
+    public Sampling sampling() {
+        return new SqliteSampling();
     }
 
     @Override

@@ -4,6 +4,7 @@ import dev.porthole.core.Engine;
 import dev.porthole.sqlguard.internal.guard.Token;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -15,7 +16,7 @@ final class Copier {
     private final List<Token> tokens;
     private final List<@Nullable Object> parameters;
     private final int[] closings;
-    private final StringBuilder text = new StringBuilder();
+    private final CopyText text = new CopyText();
     private final List<String> names = new ArrayList<>();
     private final List<String> syntaxWords = new ArrayList<>();
     private final List<QualifiedName> types = new ArrayList<>();
@@ -50,11 +51,12 @@ final class Copier {
         return closings;
     }
 
-    ParserCopy finish() {
+    CopiedQuery finish() {
         if (position < tokens.size()) {
             throw unexpected();
         }
-        return new ParserCopy(engine, text.toString(), names, syntaxWords, types);
+        return new CopiedQuery(
+                new ParserCopy(engine, text.finish(), names, syntaxWords, types, text.details()), text.literals());
     }
 
     boolean on(Engine candidate) {
@@ -162,10 +164,32 @@ final class Copier {
         syntaxWords.subList(recorded, syntaxWords.size()).clear();
     }
 
-    /** Leaves out a type that ends at an offset, and notes its name. */
-    void omitType(int length) {
+    /** Leaves out a type that ends at an offset, notes its name, and returns it as {@link Term.Cast} spells it. */
+    String omitType(int length) {
+        StringBuilder type = new StringBuilder();
+        for (int offset = 0; offset < length; offset++) {
+            Token token = peek(offset);
+            type.append(offset > 0 && token.isName() && peek(offset - 1).isName() ? " " : "");
+            // In PostgreSQL, "char" is another type than char.
+            type.append(token.kind() == Token.Kind.QUOTED_NAME ? '"' + token.value() + '"' : token.value());
+        }
         noteType(0);
         omit(length);
+        return type.toString().toLowerCase(Locale.ROOT);
+    }
+
+    /** Writes a cast of the operand that was just copied. */
+    void cast(String type) {
+        write(" * ").write(Marker.CAST.opening());
+        text.detail(type);
+        write(")");
+    }
+
+    /** Writes an operator that gives a value. Its name is empty if no rule knows it. */
+    Copier operator(String name) {
+        write(" + ");
+        text.detail(name);
+        return write(" + ");
     }
 
     /** Notes the types in the list of columns that comes next, if one does. In PostgreSQL each may be a table. */
@@ -189,7 +213,7 @@ final class Copier {
     }
 
     Copier write(String piece) {
-        text.append(piece);
+        text.write(piece);
         return this;
     }
 
@@ -237,20 +261,13 @@ final class Copier {
         return parametersPassed < parameters.size() ? parameters.get(parametersPassed) : "";
     }
 
-    int length() {
-        return text.length();
+    /** Where the token that comes next is among the parameters if it is a {@code ?}, and otherwise among the tokens. */
+    int position() {
+        return at("?") ? parametersPassed : position;
     }
 
-    int nameCount() {
-        return names.size();
-    }
-
-    String writtenSince(int length) {
-        return text.substring(length);
-    }
-
-    void eraseFrom(int length) {
-        text.setLength(length);
+    CopyText text() {
+        return text;
     }
 
     Untraceable unexpected() {

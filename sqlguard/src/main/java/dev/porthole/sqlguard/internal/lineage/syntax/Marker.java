@@ -8,10 +8,17 @@ public enum Marker {
     ARRAY,
     /** The rows of {@code VALUES}. */
     VALUES,
+    /** The type that the value before it is cast to. */
     CAST,
+    /** What stands in brackets after a value. */
+    SUBSCRIPT,
+    /** What {@code = ANY} looks in. */
+    ELEMENTS,
     EXISTS,
-    /** What a window or an aggregate is partitioned or ordered by. */
+    /** A window: what it is partitioned by, its {@link #ORDER} and its frame. */
     KEYS,
+    /** What a window or an aggregate is ordered by. */
+    ORDER,
     /** What decides which rows count, or how many: a {@code FILTER}, a frame, a {@code TOP} or a {@code LIMIT}. */
     CONDITION,
     /** {@code (value).*}, which stands for any number of columns. */

@@ -25,12 +25,6 @@ final class OperandCopier {
     void operand() {
         prefixes();
         if (literals.literal()) {
-            while (copier.on(Engine.POSTGRES) && copier.passSymbol("::")) {
-                copier.omitType(Words.pastType(copier));
-            }
-            if (copier.pass("COLLATE")) {
-                omitCollation();
-            }
             suffixes("");
         } else if (copier.passSymbol("*")) {
             copier.write("*");
@@ -50,11 +44,13 @@ final class OperandCopier {
     private void prefixes() {
         while (true) {
             if ((copier.at("-") || copier.at("+")) && copier.peek(1).kind() == Token.Kind.NUMBER) {
-                copier.pass();
+                return;
             } else if (copier.pass("NOT")) {
                 copier.write("NOT ");
+            } else if (copier.passSymbol("-")) {
+                copier.write("0").operator("-");
             } else if (passPrefixOperator()) {
-                copier.write("0 + ");
+                copier.write("0").operator("");
             } else {
                 return;
             }
@@ -80,6 +76,8 @@ final class OperandCopier {
             terms.call(Marker.ROW);
         } else if (copier.at("[") || (copier.peek(1).isSymbol("[") && copier.pass("ARRAY"))) {
             brackets(Marker.ARRAY);
+        } else if (copier.peek(1).isSymbol("(") && copier.pass("CAST")) {
+            cast();
         } else if (copier.pass("CASE")) {
             caseExpression();
         } else if (copier.on(Engine.MYSQL) && copier.pass("INTERVAL")) {
@@ -105,11 +103,11 @@ final class OperandCopier {
 
     private @Nullable Marker markerOf(Token word) {
         return switch (word.keyword()) {
-            case "CAST" -> Marker.CAST;
             case "EXISTS" -> Marker.EXISTS;
             case "ROW" -> Marker.ROW;
             case "ROLLUP", "CUBE" -> literals.keepsOrdinals() ? Marker.ROW : null;
-            case "ARRAY", "ANY", "SOME", "ALL" -> Marker.OTHER;
+            case "ANY", "SOME", "ALL" -> Marker.ELEMENTS;
+            case "ARRAY" -> Marker.OTHER;
             default -> null;
         };
     }
@@ -125,6 +123,22 @@ final class OperandCopier {
             copier.write(")");
         }
         return function;
+    }
+
+    private void cast() {
+        copier.expect("(");
+        copier.write(Marker.ROW.opening());
+        terms.expression();
+        copier.write(")");
+        if (!copier.pass("AS")) {
+            throw copier.unexpected();
+        }
+        int length = 0;
+        while (!copier.peek(length).isSymbol(")")) {
+            length = copier.peek(length).isSymbol("(") ? copier.pastGroup(length) : length + 1;
+        }
+        copier.cast(copier.omitType(length));
+        copier.expect(")");
     }
 
     private void caseExpression() {
@@ -171,11 +185,10 @@ final class OperandCopier {
 
     private boolean symbolSuffix() {
         if (copier.on(Engine.POSTGRES) && copier.passSymbol("::")) {
-            copier.omitType(Words.pastType(copier));
-            copier.write(" * 0");
+            copier.cast(copier.omitType(Words.pastType(copier)));
         } else if (copier.at("[")) {
             copier.write(" * ");
-            brackets(Marker.OTHER);
+            brackets(Marker.SUBSCRIPT);
         } else if (copier.passSymbol(".")) {
             member();
         } else {
@@ -201,8 +214,8 @@ final class OperandCopier {
     private boolean wordSuffix(String function) {
         boolean parentheses = copier.peek(1).isSymbol("(");
         if (copier.pass("COLLATE")) {
-            copier.write(" * 0");
-            omitCollation();
+            copier.cast(Term.Cast.COLLATION);
+            copier.omit(copier.peek(1).isSymbol(".") ? 3 : 1);
         } else if (parentheses && copier.pass("FILTER")) {
             copier.expect("(");
             copier.write(" * ").write(Marker.CONDITION.opening()).pass("WHERE");
@@ -212,7 +225,7 @@ final class OperandCopier {
             copier.write(" * ");
             terms.window();
         } else if (copier.peek(1).isName() && !Words.startsClause(copier, copier.peek(1)) && copier.pass("OVER")) {
-            copier.omit(1);
+            copier.write(" * ").write(Marker.KEYS.opening()).write(")").omit(1);
         } else if (copier.pass("WITHIN", "GROUP")) {
             withinGroup(function);
         } else if (parentheses && copier.pass("AGAINST")) {
@@ -224,17 +237,13 @@ final class OperandCopier {
         return true;
     }
 
-    private void omitCollation() {
-        copier.omit(copier.peek(1).isSymbol(".") ? 3 : 1);
-    }
-
     /** For a percentile or a hypothetical rank, what looks like an ordering is the value that is worked on. */
     private void withinGroup(String function) {
         copier.expect("(");
         if (!copier.pass("ORDER", "BY")) {
             throw copier.unexpected();
         }
-        copier.write(" * ").write((function.equals("STRING_AGG") ? Marker.KEYS : Marker.OTHER).opening());
+        copier.write(" * ").write((function.equals("STRING_AGG") ? Marker.ORDER : Marker.OTHER).opening());
         terms.keys();
         copier.write(")").expect(")");
     }

@@ -1,9 +1,7 @@
 package dev.porthole.sqlguard.internal.lineage.syntax;
 
 import dev.porthole.core.Engine;
-import dev.porthole.sqlguard.internal.guard.Token;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /**
  * A query as the parser is given it: a stand-in for each name, only the kind of each literal, and each engine's own syntax
@@ -12,22 +10,17 @@ import org.jspecify.annotations.Nullable;
  * @param names what the stand-ins {@code n0}, {@code n1}, … stand for; a quoted one begins with a double quote
  * @param syntaxWords every other word, in upper case
  * @param types the types that are cast to
+ * @param details the operators and the types that the text refers to by number
  */
 public record ParserCopy(
-        Engine engine, String text, List<String> names, List<String> syntaxWords, List<QualifiedName> types) {
+        Engine engine,
+        String text,
+        List<String> names,
+        List<String> syntaxWords,
+        List<QualifiedName> types,
+        List<String> details) {
     private static final int MAX_LENGTH = 400_000;
     private static final int MAX_CACHED_LENGTH = 8_000;
-
-    /** Throws {@link Untraceable} at syntax that it does not know. */
-    public static ParserCopy of(Engine engine, List<Token> tokens, List<@Nullable Object> parameters) {
-        Copier copier = new Copier(engine, tokens, parameters);
-        try {
-            new QueryCopier(copier).query();
-        } catch (StackOverflowError tooDeep) {
-            throw new Untraceable("it is nested too deeply");
-        }
-        return copier.finish();
-    }
 
     /** Whether it is small enough to keep as the key of a cache. */
     public boolean isSmall() {

@@ -35,7 +35,7 @@ final class QueryReader {
     QueryReader(ParserCopy copy) {
         this.copy = copy;
         this.standIns = new StandIns(copy);
-        this.terms = new TermReader(standIns, this);
+        this.terms = new TermReader(standIns, copy.details(), this);
         this.sources = new SourceReader(copy.engine(), standIns, this, terms);
     }
 
@@ -180,9 +180,10 @@ final class QueryReader {
         }
         List<SelectItem<?>> distinctOn =
                 select.getDistinct() == null ? null : select.getDistinct().getOnSelectItems();
-        List<Term> orderBy = new ArrayList<>();
+        List<Term> groupBy = terms.terms(
+                select.getGroupBy() == null ? null : select.getGroupBy().getGroupByExpressionList());
         if (distinctOn != null) {
-            distinctOn.forEach(key -> orderBy.add(terms.term(key.getExpression())));
+            distinctOn.forEach(key -> groupBy.add(terms.term(key.getExpression())));
         }
         Expression where = select.getWhere();
         return new Query.Select(
@@ -190,10 +191,9 @@ final class QueryReader {
                 select.getDistinct() != null && distinctOn == null,
                 sources.from(select.getFromItem(), select.getJoins()),
                 where == null ? null : terms.term(where),
-                terms.terms(
-                        select.getGroupBy() == null ? null : select.getGroupBy().getGroupByExpressionList()),
+                groupBy,
                 conditions,
-                orderBy);
+                List.of());
     }
 
     private List<Term> keys(@Nullable List<OrderByElement> elements) {

@@ -19,8 +19,15 @@ public sealed interface Source {
     /** A source under another name, and perhaps with other names for its first columns. */
     record Aliased(Source source, Name alias, List<Name> columns) implements Source {}
 
-    /** A join of any kind. */
-    record Joined(Source left, Source right, boolean rightOuter, boolean natural, List<Name> using, List<Term> on)
+    /** A join of any kind. An outer one keeps the rows of a side that its condition does not hold for. */
+    record Joined(
+            Source left,
+            Source right,
+            boolean keepsLeft,
+            boolean keepsRight,
+            boolean natural,
+            List<Name> using,
+            List<Term> on)
             implements Source {}
 
     /** A {@link Marker#PIVOT} or {@link Marker#UNPIVOT} of a source. */

@@ -6,6 +6,7 @@ import java.util.Set;
 
 /** Copies a {@code FROM} clause, without its hints. */
 final class SourceCopier {
+    private static final Set<String> OUTER_JOINS = Set.of("LEFT", "RIGHT", "FULL");
     private static final Set<String> JOIN_HINTS = Set.of("LOOP", "HASH", "MERGE", "REMOTE");
     private static final Set<String> INDEX_HINTS = Set.of("USE", "FORCE", "IGNORE");
     private static final Set<String> BARE_TABLE_HINTS = Set.of(
@@ -232,25 +233,24 @@ final class SourceCopier {
         return true;
     }
 
-    /** Which side of a join may be missing does not matter here, but MySQL orders a right join's columns its own way. */
     private boolean joiner() {
         if (copier.passSymbol(",")) {
             copier.write(", ");
             return true;
         }
         boolean natural = false;
-        boolean right = false;
+        String outer = "";
         boolean begun = false;
         while (Words.JOIN_KINDS.contains(copier.keyword())
                 || copier.peek(0).is("NATURAL")
                 || (begun && JOIN_HINTS.contains(copier.keyword()))) {
             Token word = copier.pass();
             natural |= word.is("NATURAL");
-            right |= word.is("RIGHT");
+            outer = OUTER_JOINS.contains(word.keyword()) ? " " + word.keyword() : outer;
             begun = true;
         }
         if (copier.pass("JOIN") || copier.pass("STRAIGHT_JOIN") || (begun && copier.pass("APPLY"))) {
-            copier.write(natural ? " NATURAL" : "").write(right ? " RIGHT" : "").write(" JOIN ");
+            copier.write(natural ? " NATURAL" : "").write(outer).write(" JOIN ");
             return true;
         }
         if (begun) {

@@ -97,7 +97,8 @@ final class SourceReader {
         return new Source.Joined(
                 left,
                 source(right),
-                join.isRight(),
+                join.isLeft() || join.isFull(),
+                join.isRight() || join.isFull(),
                 join.isNatural(),
                 join.getUsingColumns().stream()
                         .map(column -> standIns.name(column.getColumnName()))
@@ -126,7 +127,7 @@ final class SourceReader {
             return new Source.Generated(call);
         } else if (item instanceof ParenthesedFromItem group) {
             return from(group.getFromItem(), group.getJoins()).stream()
-                    .reduce((left, right) -> new Source.Joined(left, right, false, false, List.of(), List.of()))
+                    .reduce((left, right) -> new Source.Joined(left, right, false, false, false, List.of(), List.of()))
                     .orElseThrow();
         }
         throw new Untraceable("the parser read it as a " + item.getClass().getSimpleName());

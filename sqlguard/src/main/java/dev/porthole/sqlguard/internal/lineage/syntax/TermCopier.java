@@ -1,12 +1,13 @@
 package dev.porthole.sqlguard.internal.lineage.syntax;
 
 import dev.porthole.core.Engine;
-import java.util.HashSet;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.Set;
 
 /**
  * Copies expressions. What binds to an operand from behind, such as a cast or a window, is attached with {@code *}. Every
- * operator that has no rule of its own becomes {@code +}.
+ * operator that gives a value becomes {@code +}, with its own name beside it.
  */
 final class TermCopier {
     private static final Set<String> SEPARATORS =
@@ -57,22 +58,31 @@ final class TermCopier {
     void looseList(String function, String closing) {
         boolean inSeparates = function.equals("POSITION") || function.equals("PIVOT");
         String separator = "";
+        int arguments = 0;
         while (!copier.at(closing)) {
+            if (function.equals("SUBSTRING") && arguments == 1 && copier.peek(0).is("FOR")) {
+                // With the length first, the next argument would be taken for the start.
+                copier.write(", NULL");
+            }
             if (copier.passSymbol(",") || copier.passSymbol(":") || copier.passAny(SEPARATORS)) {
                 continue;
             }
             if (copier.pass("AS") || copier.pass("RETURNING")) {
                 copier.omitType(Words.pastType(copier));
+                // A conversion makes another function of it, which the extra argument shows.
+                copier.write(separator).write("NULL");
+                separator = ", ";
             } else if (copier.on(Engine.MYSQL) && copier.peek(1).isSymbol("(") && copier.pass("COLUMNS")) {
                 copier.omitDefinitions();
             } else if (copier.pass("ORDER", "BY")) {
-                copier.write(separator).write(Marker.KEYS.opening());
+                copier.write(separator).write(Marker.ORDER.opening());
                 keys();
                 copier.write(")");
                 separator = ", ";
             } else {
                 copier.write(separator);
                 new OperatorCopier(copier, queries, this, operands, inSeparates).expression();
+                arguments++;
                 separator = ", ";
             }
         }
@@ -80,15 +90,17 @@ final class TermCopier {
 
     /** Copies a list in which order and repetition do not matter, so that a long one of literals becomes short. */
     void distinctList() {
-        Set<String> written = new HashSet<>();
+        CopyText text = copier.text();
+        Map<String, CopyText.Mark> written = new HashMap<>();
         do {
-            int start = copier.length();
-            int names = copier.nameCount();
+            CopyText.Mark start = text.mark();
             copier.write(written.isEmpty() ? "" : ", ");
-            int item = copier.length();
+            CopyText.Mark item = text.mark();
             expression();
-            if (!written.add(copier.writtenSince(item)) && copier.nameCount() == names) {
-                copier.eraseFrom(start);
+            // Each name has a stand-in of its own, so only entries without any are alike.
+            CopyText.Mark twin = written.putIfAbsent(text.since(item), item);
+            if (twin != null) {
+                text.mergeInto(twin, start);
             }
         } while (copier.passSymbol(","));
     }
@@ -133,7 +145,7 @@ final class TermCopier {
         }
         if (copier.pass("ORDER", "BY")) {
             // A frame such as RANGE 10 PRECEDING does arithmetic on the key.
-            copier.write(", ").write((measuresDistance ? Marker.OTHER : Marker.ROW).opening());
+            copier.write(", ").write((measuresDistance ? Marker.OTHER : Marker.ORDER).opening());
             keys();
             copier.write(")");
         } else if (measuresDistance && hasBase) {

@@ -1,0 +1,36 @@
+package dev.porthole.sqlguard.internal.engine.mysql;
+
+import dev.porthole.core.spi.ObjectName;
+import dev.porthole.sqlguard.internal.jdbc.Jdbc;
+import dev.porthole.sqlguard.internal.lineage.Sampling;
+import dev.porthole.sqlguard.internal.lineage.ValueType;
+import dev.porthole.sqlguard.internal.lineage.Vocabulary;
+import java.util.Optional;
+
+/** MySQL and MariaDB each have their own way to time a query, and each reads the other's as a comment. */
+final class MySqlSampling implements Sampling {
+    private static final Vocabulary TOO_SMALL = new Vocabulary("tinyint smallint mediumint float double real");
+
+    @Override
+    public String quoted(String name) {
+        return Jdbc.quote('`', name, '`');
+    }
+
+    @Override
+    public String qualified(ObjectName table) {
+        return quoted(table.database()) + "." + quoted(table.name());
+    }
+
+    @Override
+    public Optional<String> cell(String quotedColumn, String type) {
+        boolean holds = type.equals("json")
+                || (ValueType.of(type) != ValueType.OTHER && !TOO_SMALL.has(ValueType.firstWord(type)));
+        return holds ? Optional.of("LEFT(" + quotedColumn + ", " + LONGEST_CELL + ")") : Optional.empty();
+    }
+
+    @Override
+    public String timed(String select, int seconds) {
+        return "/*M! SET STATEMENT max_statement_time = " + seconds + " FOR */ SELECT /*+ MAX_EXECUTION_TIME("
+                + seconds * 1_000 + ") */" + select.substring("SELECT".length());
+    }
+}

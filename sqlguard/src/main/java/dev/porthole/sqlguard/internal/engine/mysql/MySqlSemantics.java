@@ -1,0 +1,107 @@
+package dev.porthole.sqlguard.internal.engine.mysql;
+
+import dev.porthole.sqlguard.internal.jdbc.Jdbc;
+import dev.porthole.sqlguard.internal.lineage.Operation;
+import dev.porthole.sqlguard.internal.lineage.Operations;
+import dev.porthole.sqlguard.internal.lineage.Semantics;
+import dev.porthole.sqlguard.internal.lineage.ValueType;
+import java.util.OptionalInt;
+import java.util.Set;
+
+/** MySQL reads a text as the number that it begins with, and has no operator for joining texts that every mode keeps. */
+final class MySqlSemantics implements Semantics {
+    private static final Operations OPERATIONS = new Operations()
+            .with(Operation.CHANGE_CASE, "lcase ucase")
+            .with(Operation.REGEX_REPLACE, "regexp_replace")
+            .with(Operation.REGEX_EXTRACT, "regexp_substr")
+            // LENGTH counts bytes, which in an address are its characters.
+            .with(Operation.LENGTH, "length char_length character_length")
+            .with(Operation.BYTE_LENGTH, "octet_length")
+            .with(Operation.LEFT, "left")
+            .with(Operation.RIGHT, "right")
+            .with(Operation.SUBSTRING, "substr mid")
+            .with(Operation.SUBSTRING_INDEX, "substring_index")
+            .with(Operation.POSITION, "position locate")
+            .with(Operation.INSTR, "instr")
+            .with(Operation.REGEX_TEST, "regexp_like")
+            .with(Operation.SEARCH, "match find_in_set json_contains json_contains_path json_exists")
+            .with(Operation.REVERSE, "reverse")
+            .with(Operation.DIGEST, "md5 sha1 hex")
+            .with(Operation.COALESCE, "ifnull")
+            .with(Operation.IS_NULL, "isnull")
+            .with(Operation.IF, "if")
+            .with(Operation.JSON_PATH, "json_extract json_value json_query")
+            .with(Operation.JSON_UNQUOTE, "json_unquote")
+            .with(Operation.JSON_MEASURE, "json_type json_length json_depth json_valid")
+            .with(Operation.JSON_KEYS, "json_keys")
+            .with(Operation.COLLECT, "group_concat json_arrayagg")
+            .with(Operation.PICK, "any_value");
+    /** The last are the character sets that a view's definition puts before its strings. */
+    private static final Set<String> UNBOUNDED = Set.of(
+            "char", "nchar", "char charset utf8mb4", "char character set utf8mb4", "_utf8mb4", "_utf8mb3", "_utf8");
+
+    @Override
+    public Operations operations() {
+        return OPERATIONS;
+    }
+
+    @Override
+    public boolean concatenates(String operator) {
+        return false;
+    }
+
+    @Override
+    public OptionalInt lengthOfText(String type) {
+        if (UNBOUNDED.contains(type)) {
+            return OptionalInt.of(Integer.MAX_VALUE);
+        }
+        // Another character set could turn a text into what the search for values cannot read.
+        boolean plain = type.endsWith(")") || type.endsWith(" utf8mb4");
+        return ValueType.of(type) == ValueType.TEXT && plain ? Semantics.sizeOf(type) : OptionalInt.empty();
+    }
+
+    @Override
+    public boolean isDocument(String type) {
+        return type.equals("json");
+    }
+
+    @Override
+    public boolean convertsToCompare() {
+        return true;
+    }
+
+    @Override
+    public boolean convertsToCombine() {
+        return false;
+    }
+
+    @Override
+    public boolean cutsRecursiveRows() {
+        return true;
+    }
+
+    @Override
+    public boolean picksRowOfExtreme() {
+        return false;
+    }
+
+    @Override
+    public String literal(String text) {
+        return Jdbc.quote('\'', text.replace("\\", "\\\\"), '\'');
+    }
+
+    @Override
+    public String mailDomainOf(String column) {
+        return "substring_index(" + column + ", '@', -1)";
+    }
+
+    @Override
+    public String startOf(String column, int characters) {
+        return "left(" + column + ", " + characters + ")";
+    }
+
+    @Override
+    public String privilegeToReadViews() {
+        return "SHOW VIEW";
+    }
+}

@@ -1,0 +1,41 @@
+package dev.porthole.sqlguard.internal.engine.postgres;
+
+import dev.porthole.core.spi.ObjectName;
+import dev.porthole.sqlguard.internal.jdbc.Jdbc;
+import dev.porthole.sqlguard.internal.lineage.Sampling;
+import dev.porthole.sqlguard.internal.lineage.ValueType;
+import dev.porthole.sqlguard.internal.lineage.Vocabulary;
+import java.util.Optional;
+
+/** Any type can be read as text, so all are sampled but those that are known to hold nothing. */
+final class PostgresSampling implements Sampling {
+    private static final Vocabulary HARMLESS = new Vocabulary("""
+            boolean smallint real double money date time timestamp interval uuid inet cidr macaddr* bit oid point line lseg
+            box path polygon circle geometry geography vector halfvec int4range int8range numrange tsrange tstzrange
+            daterange""");
+
+    @Override
+    public String quoted(String name) {
+        return Jdbc.quote('"', name, '"');
+    }
+
+    @Override
+    public String qualified(ObjectName table) {
+        return quoted(table.schema()) + "." + quoted(table.name());
+    }
+
+    @Override
+    public Optional<String> cell(String quotedColumn, String type) {
+        if (type.equals("bytea")) {
+            return Optional.of("pg_catalog.substr(" + quotedColumn + ", 1, " + LONGEST_CELL / 2 + ")");
+        }
+        return HARMLESS.has(ValueType.firstWord(type))
+                ? Optional.empty()
+                : Optional.of("pg_catalog.left(" + quotedColumn + "::pg_catalog.text, " + LONGEST_CELL + ")");
+    }
+
+    @Override
+    public String timed(String select, int seconds) {
+        return "SET LOCAL statement_timeout = '" + seconds + "s';" + select;
+    }
+}

@@ -1,0 +1,113 @@
+package dev.porthole.sqlguard.internal.engine.postgres;
+
+import dev.porthole.sqlguard.internal.jdbc.Jdbc;
+import dev.porthole.sqlguard.internal.lineage.Operation;
+import dev.porthole.sqlguard.internal.lineage.Operations;
+import dev.porthole.sqlguard.internal.lineage.Semantics;
+import dev.porthole.sqlguard.internal.lineage.ValueType;
+import java.util.OptionalInt;
+import java.util.Set;
+
+/** PostgreSQL converts no text on its own: a mismatch of types is an error before any row is read. */
+final class PostgresSemantics implements Semantics {
+    private static final Operations OPERATIONS = new Operations()
+            .with(Operation.TRIM, "btrim")
+            .with(Operation.REPLACE, "translate")
+            .with(Operation.REGEX_REPLACE, "regexp_replace")
+            .with(Operation.REGEX_EXTRACT, "regexp_substr")
+            .with(Operation.LENGTH, "length char_length character_length")
+            .with(Operation.BYTE_LENGTH, "octet_length pg_column_size")
+            .with(Operation.LEFT, "left")
+            .with(Operation.RIGHT, "right")
+            .with(Operation.SUBSTRING, "substr")
+            .with(Operation.SUBSTRING_OR_REGEX, "substring")
+            .with(Operation.SPLIT_PART, "split_part")
+            .with(Operation.POSITION, "position")
+            .with(Operation.INSTR, "strpos")
+            .with(Operation.STARTS_WITH, "starts_with")
+            .with(Operation.REGEX_TEST, "regexp_like")
+            .with(Operation.SEARCH, "jsonb_exists jsonb_contains jsonb_path_exists json_exists")
+            .with(Operation.REVERSE, "reverse")
+            .with(Operation.DIGEST, "md5 row_to_json to_json to_jsonb")
+            .with(
+                    Operation.JSON_PATH,
+                    "jsonb_path_query_first jsonb_path_query jsonb_path_query_array json_value json_query")
+            .with(
+                    Operation.JSON_KEY_PATH,
+                    "json_extract_path json_extract_path_text jsonb_extract_path jsonb_extract_path_text")
+            .with(Operation.JSON_MEASURE, "json_typeof jsonb_typeof json_array_length jsonb_array_length cardinality")
+            .with(Operation.JSON_KEYS, "json_object_keys jsonb_object_keys")
+            .with(
+                    Operation.ELEMENTS,
+                    "json_array_elements json_array_elements_text jsonb_array_elements jsonb_array_elements_text unnest")
+            .with(Operation.MEMBERS, "json_each json_each_text jsonb_each jsonb_each_text")
+            .with(Operation.COLLECT, "string_agg array_agg json_agg jsonb_agg")
+            .with(Operation.PICK, "any_value");
+    private static final Set<String> UNBOUNDED = Set.of("text", "varchar", "character varying", "bpchar", "citext");
+    private static final Set<String> SIZED = Set.of("varchar", "char", "character", "bpchar");
+
+    @Override
+    public Operations operations() {
+        return OPERATIONS;
+    }
+
+    @Override
+    public boolean concatenates(String operator) {
+        return operator.equals("||");
+    }
+
+    @Override
+    public OptionalInt lengthOfText(String type) {
+        if (UNBOUNDED.contains(type)) {
+            return OptionalInt.of(Integer.MAX_VALUE);
+        }
+        return SIZED.contains(ValueType.firstWord(type)) && type.endsWith(")")
+                ? Semantics.sizeOf(type)
+                : OptionalInt.empty();
+    }
+
+    @Override
+    public boolean isDocument(String type) {
+        return type.equals("json") || type.equals("jsonb");
+    }
+
+    @Override
+    public boolean convertsToCompare() {
+        return false;
+    }
+
+    @Override
+    public boolean convertsToCombine() {
+        return false;
+    }
+
+    @Override
+    public boolean cutsRecursiveRows() {
+        return false;
+    }
+
+    @Override
+    public boolean picksRowOfExtreme() {
+        return false;
+    }
+
+    @Override
+    public String literal(String text) {
+        return Jdbc.quote('\'', text, '\'');
+    }
+
+    @Override
+    public String mailDomainOf(String column) {
+        return "split_part(" + column + ", '@', 2)";
+    }
+
+    @Override
+    public String startOf(String column, int characters) {
+        return "left(" + column + ", " + characters + ")";
+    }
+
+    @Override
+    public String privilegeToReadViews() {
+        return "SELECT";
+    }
+}

@@ -1,0 +1,35 @@
+package dev.porthole.sqlguard.internal.engine.sqlite;
+
+import dev.porthole.core.spi.ObjectName;
+import dev.porthole.sqlguard.internal.jdbc.Jdbc;
+import dev.porthole.sqlguard.internal.lineage.Sampling;
+import dev.porthole.sqlguard.internal.lineage.ValueType;
+import dev.porthole.sqlguard.internal.lineage.Vocabulary;
+import java.util.Optional;
+
+/** A column can hold anything, whatever its type. The first rows of a local file need no limit but the call's own. */
+final class SqliteSampling implements Sampling {
+    private static final Vocabulary HARMLESS = new Vocabulary("bool* date* time* real float* double");
+
+    @Override
+    public String quoted(String name) {
+        return Jdbc.quote('"', name, '"');
+    }
+
+    @Override
+    public String qualified(ObjectName table) {
+        return quoted(table.schema()) + "." + quoted(table.name());
+    }
+
+    @Override
+    public Optional<String> cell(String quotedColumn, String type) {
+        return HARMLESS.has(ValueType.firstWord(type))
+                ? Optional.empty()
+                : Optional.of("substr(" + quotedColumn + ", 1, " + LONGEST_CELL + ")");
+    }
+
+    @Override
+    public String timed(String select, int seconds) {
+        return select;
+    }
+}

@@ -1,0 +1,101 @@
+package dev.porthole.sqlguard.internal.engine.sqlserver;
+
+import dev.porthole.sqlguard.internal.jdbc.Jdbc;
+import dev.porthole.sqlguard.internal.lineage.Operation;
+import dev.porthole.sqlguard.internal.lineage.Operations;
+import dev.porthole.sqlguard.internal.lineage.Semantics;
+import dev.porthole.sqlguard.internal.lineage.ValueType;
+import java.util.OptionalInt;
+import java.util.Set;
+
+/** SQL Server converts a text to the type of whatever it meets, and fails on the first value that does not fit. */
+final class SqlServerSemantics implements Semantics {
+    private static final Operations OPERATIONS = new Operations()
+            .with(Operation.REPLACE, "translate")
+            .with(Operation.REGEX_REPLACE, "regexp_replace")
+            .with(Operation.REGEX_EXTRACT, "regexp_substr")
+            .with(Operation.LENGTH, "len")
+            .with(Operation.BYTE_LENGTH, "datalength")
+            .with(Operation.LEFT, "left")
+            .with(Operation.RIGHT, "right")
+            .with(Operation.STUFF, "stuff")
+            .with(Operation.POSITION, "charindex")
+            .with(Operation.REGEX_TEST, "regexp_like")
+            .with(Operation.SEARCH, "patindex contains freetext json_path_exists")
+            .with(Operation.REVERSE, "reverse")
+            .with(Operation.CONVERT, "convert")
+            .with(Operation.COALESCE_AS_FIRST, "isnull")
+            .with(Operation.IF, "iif")
+            .with(Operation.JSON_PATH, "json_value json_query")
+            .with(Operation.JSON_MEASURE, "isjson")
+            .with(Operation.COUNT, "count_big approx_count_distinct")
+            .with(Operation.COLLECT, "string_agg");
+    private static final Set<String> TEXTS = Set.of("varchar", "nvarchar", "char", "nchar");
+    private static final int SIZE_IF_LEFT_OUT = 30;
+
+    @Override
+    public Operations operations() {
+        return OPERATIONS;
+    }
+
+    @Override
+    public boolean concatenates(String operator) {
+        return operator.equals("+") || operator.equals("||");
+    }
+
+    @Override
+    public OptionalInt lengthOfText(String type) {
+        if (TEXTS.contains(type)) {
+            return OptionalInt.of(SIZE_IF_LEFT_OUT);
+        }
+        if (type.equals("varchar(max)") || type.equals("nvarchar(max)")) {
+            return OptionalInt.of(Integer.MAX_VALUE);
+        }
+        return TEXTS.contains(ValueType.firstWord(type)) ? Semantics.sizeOf(type) : OptionalInt.empty();
+    }
+
+    @Override
+    public boolean isDocument(String type) {
+        return type.equals("json");
+    }
+
+    @Override
+    public boolean convertsToCompare() {
+        return true;
+    }
+
+    @Override
+    public boolean convertsToCombine() {
+        return true;
+    }
+
+    @Override
+    public boolean cutsRecursiveRows() {
+        return false;
+    }
+
+    @Override
+    public boolean picksRowOfExtreme() {
+        return false;
+    }
+
+    @Override
+    public String literal(String text) {
+        return "N" + Jdbc.quote('\'', text, '\'');
+    }
+
+    @Override
+    public String mailDomainOf(String column) {
+        return "SUBSTRING(%1$s, CHARINDEX('@', %1$s) + 1, LEN(%1$s))".formatted(column);
+    }
+
+    @Override
+    public String startOf(String column, int characters) {
+        return "LEFT(" + column + ", " + characters + ")";
+    }
+
+    @Override
+    public String privilegeToReadViews() {
+        return "VIEW DEFINITION";
+    }
+}

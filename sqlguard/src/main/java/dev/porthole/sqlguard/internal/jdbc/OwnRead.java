@@ -1,0 +1,39 @@
+package dev.porthole.sqlguard.internal.jdbc;
+
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.Optional;
+
+/** Runs a query of Porthole's own that reads the user's rows, and so needs a read-only transaction as theirs do. */
+public final class OwnRead {
+    private OwnRead() {}
+
+    /** Readies a statement before it is sent. */
+    @FunctionalInterface
+    public interface Setup {
+        void apply(Statement statement) throws SQLException;
+    }
+
+    /** Gives the whole result to {@code reader}. After an error, the session is ready for another query if it is sound. */
+    public static <T> T run(Session session, String sql, Setup setup, Session.RowMapper<T> reader) throws SQLException {
+        Optional<Reading.Envelope> envelope = session.engine().reading().envelope(session, false);
+        try (Statement statement = session.connection().createStatement()) {
+            statement.setEscapeProcessing(false);
+            setup.apply(statement);
+            session.watch(statement);
+            statement.execute(envelope.map(around -> around.begin() + sql + "\n;" + around.rollback())
+                    .orElse(sql));
+            T read = reader.map(Jdbc.nextRows(statement));
+            if (envelope.isPresent()) {
+                Jdbc.skipResults(statement, true);
+            }
+            return read;
+        } catch (SQLException error) {
+            session.problem(error);
+            if (envelope.isPresent() && session.isSound()) {
+                session.run(envelope.get().rollback());
+            }
+            throw error;
+        }
+    }
+}

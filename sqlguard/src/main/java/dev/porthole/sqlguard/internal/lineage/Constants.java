@@ -1,0 +1,62 @@
+package dev.porthole.sqlguard.internal.lineage;
+
+import dev.porthole.sqlguard.internal.lineage.syntax.Literals;
+import dev.porthole.sqlguard.internal.lineage.syntax.Term;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalInt;
+
+/** Reads the literals that a rule depends on, such as a pattern or a position, where the engine surely reads them alike. */
+final class Constants {
+    private final Literals literals;
+    private final Semantics semantics;
+
+    Constants(Literals literals, Semantics semantics) {
+        this.literals = literals;
+        this.semantics = semantics;
+    }
+
+    /** The texts of a string literal, which has several if it stands for the like entries of a list. */
+    Optional<List<String>> texts(Term term) {
+        return withoutCasts(term) instanceof Term.Literal literal && literal.kind() == Term.Literal.Kind.TEXT
+                ? literals.texts(literal.slot())
+                : Optional.empty();
+    }
+
+    Optional<String> text(Term term) {
+        return texts(term).filter(texts -> texts.size() == 1).map(texts -> texts.get(0));
+    }
+
+    boolean isText(Term term, String expected) {
+        return text(term).filter(expected::equals).isPresent();
+    }
+
+    OptionalInt integer(Term term) {
+        // MySQL writes -(1) in a view's definition, which the copy has as a difference from a made-up 0.
+        if (term instanceof Term.Chain chain
+                && chain.operators().equals(List.of("-"))
+                && chain.parts().get(0).equals(new Term.Literal(Term.Literal.Kind.NUMBER, 0, Term.Literal.NO_SLOT))) {
+            return integer(chain.parts().get(1)).stream().map(number -> -number).findFirst();
+        }
+        if (term instanceof Term.Literal literal && literal.kind() == Term.Literal.Kind.NUMBER) {
+            List<String> texts = literals.texts(literal.slot()).orElse(List.of());
+            if (texts.size() == 1 && texts.get(0).matches("-?[0-9]{1,9}")) {
+                return OptionalInt.of(Integer.parseInt(texts.get(0)));
+            }
+        }
+        return OptionalInt.empty();
+    }
+
+    boolean isInteger(Term term, int expected) {
+        return integer(term).equals(OptionalInt.of(expected));
+    }
+
+    /** What is inside any casts that change no character. PostgreSQL writes them all over a view's definition. */
+    Term withoutCasts(Term term) {
+        return term instanceof Term.Cast cast && keepsAllText(cast) ? withoutCasts(cast.value()) : term;
+    }
+
+    boolean keepsAllText(Term.Cast cast) {
+        return semantics.lengthOfText(cast.type()).orElse(0) == Integer.MAX_VALUE;
+    }
+}

@@ -1,0 +1,156 @@
+package dev.porthole.sqlguard.internal.lineage;
+
+import dev.porthole.sqlguard.internal.contents.Finding;
+import dev.porthole.sqlguard.internal.lineage.syntax.Term;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/** Judges a part of a document: by its keys, as a column is by its name, and by where its sample had sensitive values. */
+final class JsonTracer {
+    private final MaskRule rule;
+    private final Constants constants;
+    private final Sources sources;
+
+    JsonTracer(Trace trace) {
+        this.rule = trace.rule();
+        this.constants = trace.constants();
+        this.sources = trace.sources();
+    }
+
+    static boolean isPathOperator(String operator) {
+        return operator.startsWith("->") || operator.startsWith("#>");
+    }
+
+    /** The result of {@code document -> key} and its kin. */
+    Taint step(Taint document, String operator, Term key, Taint keyTaint) {
+        Optional<List<String>> keys = operator.startsWith("#")
+                ? constants.text(key).flatMap(JsonPaths::ofArray)
+                : keys(key, JsonPaths::ofKeyOrPath);
+        return keys.map(path -> at(document, path)).orElseGet(() -> elsewhere(List.of(document, keyTaint)));
+    }
+
+    /** Empty if the operation is not about documents. */
+    Optional<Taint> apply(Operation operation, List<Term> terms, List<Taint> taints) {
+        Taint document = taints.get(0);
+        List<Term> rest = terms.subList(1, terms.size());
+        Taint anywhere = switch (operation) {
+            case JSON_PATH -> atPaths(document, rest).orElseGet(() -> elsewhere(taints));
+            case JSON_KEY_PATH ->
+                JsonPaths.joined(rest.stream().map(key -> keys(key, JsonPaths::ofKey)))
+                        .map(path -> at(document, path))
+                        .orElseGet(() -> elsewhere(taints));
+            case JSON_UNQUOTE -> rest.isEmpty() && isPart(document) ? document : null;
+            case JSON_MEASURE -> isOpenInShape(document) && areLiterals(rest) ? Taint.CLEAR : null;
+            case JSON_KEYS -> document.form() == Taint.Form.TEXT && areLiterals(rest) ? keysOf(document) : null;
+            case ELEMENTS -> document.origin() != null && rest.isEmpty() && isShown(document) ? document : null;
+            default -> null;
+        };
+        return Optional.ofNullable(anywhere);
+    }
+
+    /** A key can be a sensitive value too. */
+    static Taint keysOf(Taint document) {
+        Finding anywhere = new Finding(
+                null, Map.of(), Set.of(List.of()), null, document.label().reason());
+        Origin origin = new Origin(document.label().column(), anywhere, null, List.of());
+        return Taint.stored(Taint.Form.TEXT, ValueType.TEXT, document.label(), origin)
+                .indirect();
+    }
+
+    private static boolean isShown(Taint document) {
+        return document.form() == Taint.Form.TEXT || document.form() == Taint.Form.CLEAR;
+    }
+
+    private static boolean isPart(Taint document) {
+        return document.origin() != null && !document.origin().path().isEmpty();
+    }
+
+    private static boolean isOpenInShape(Taint document) {
+        return document.form() == Taint.Form.TEXT || (isPart(document) && TextFunctions.hasOpenLength(document));
+    }
+
+    private boolean areLiterals(List<Term> terms) {
+        return terms.stream().allMatch(term -> constants.text(term).isPresent());
+    }
+
+    private Optional<List<String>> keys(Term term, Function<String, Optional<List<String>>> read) {
+        return constants.integer(term).isPresent()
+                ? Optional.of(List.of())
+                : constants.text(term).flatMap(read);
+    }
+
+    /** More than one path makes an array, and the copy has a NULL where a type to convert to was named. */
+    private Optional<Taint> atPaths(Taint document, List<Term> paths) {
+        List<Taint> parts = new ArrayList<>();
+        for (Term path : paths) {
+            if (!(path instanceof Term.Literal literal && literal.kind() == Term.Literal.Kind.NULL)) {
+                Optional<List<String>> keys = constants.text(path).flatMap(JsonPaths::ofPath);
+                if (keys.isEmpty()) {
+                    return Optional.empty();
+                }
+                parts.add(at(document, keys.get()));
+            }
+        }
+        if (parts.isEmpty()) {
+            return Optional.empty();
+        }
+        return Optional.of(
+                paths.size() == 1 ? parts.get(0) : rule.unlisted(parts, "among other paths, or as another type,"));
+    }
+
+    private Taint elsewhere(List<Taint> parts) {
+        return rule.unlisted(parts, "with a path that is not made of literal keys");
+    }
+
+    private Taint at(Taint document, List<String> keys) {
+        if (document.form() == Taint.Form.REVEALED) {
+            return document;
+        }
+        if (document.isSensitive()
+                && document.form() != Taint.Form.TEXT
+                && !(document.form() == Taint.Form.PLAIN && isPart(document))) {
+            return rule.unlisted(List.of(document), "as a document");
+        }
+        Origin known = document.origin();
+        Origin origin = (known == null ? Origin.unsampled("") : known).at(keys);
+        Optional<Label> label = labelOf(origin, document);
+        if (label.isPresent()) {
+            // A query could make up a document, to get the pseudonyms of its guesses.
+            return sources.touch(
+                    document.isStored()
+                            ? Taint.stored(Taint.Form.PLAIN, ValueType.TEXT, label.get(), origin)
+                            : Taint.derived(label.get()));
+        }
+        if (known == null) {
+            return Taint.computed(List.of(document));
+        }
+        boolean holdsValues = document.form() == Taint.Form.TEXT
+                && Stream.concat(
+                                origin.finding().textPaths().stream(), origin.finding().maskedPaths().keySet().stream())
+                        .anyMatch(found ->
+                                JsonPaths.leadsTo(found, origin.path()) || JsonPaths.leadsTo(origin.path(), found));
+        Taint part = holdsValues
+                ? Taint.stored(Taint.Form.TEXT, ValueType.TEXT, document.label(), origin)
+                : Taint.stored(Taint.Form.CLEAR, ValueType.TEXT, Label.NONE, origin);
+        return document.direct() ? part : part.indirect();
+    }
+
+    private Optional<Label> labelOf(Origin origin, Taint document) {
+        List<String> path = origin.path();
+        String name = path.isEmpty() ? document.label().column() : path.get(path.size() - 1);
+        String parent = path.size() < 2 ? origin.column() : path.get(path.size() - 2);
+        return sources.sensitive()
+                .kindOfPath(path)
+                .map(kind -> Label.of(parent, name, kind, "its key"))
+                .or(() -> origin.finding().maskedPaths().entrySet().stream()
+                        .filter(found ->
+                                found.getKey().size() <= path.size() && JsonPaths.leadsTo(found.getKey(), path))
+                        .map(found -> Label.of(parent, name, found.getValue().label(), "its values"))
+                        .reduce(Label::or));
+    }
+}

@@ -1,0 +1,63 @@
+package dev.porthole.sqlguard.internal.lineage;
+
+import static java.util.stream.Collectors.toSet;
+
+import dev.porthole.core.internal.mask.Pseudonyms;
+import dev.porthole.sqlguard.internal.lineage.syntax.Literals;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Supplier;
+
+/** The literals that a statement compares masked data with, by their slots. */
+final class Lookups {
+    private final Set<Integer> slots = new HashSet<>();
+    /** Those that are used for nothing else, with the type of what they are compared with. */
+    private final Map<Integer, ValueType> direct = new HashMap<>();
+
+    private int indirectCount;
+    private boolean inColumnName;
+
+    void note(Taint compared) {
+        slots.addAll(compared.literals());
+        indirectCount += compared.direct() ? 0 : compared.literals().size();
+    }
+
+    /** Notes a literal that is written right where a whole masked value is compared with it. */
+    void noteDirect(Taint literal, ValueType masked) {
+        if (!inColumnName) {
+            literal.literals().forEach(slot -> direct.put(slot, masked));
+        }
+    }
+
+    /** Traces an output with no name of its own, which some engines name after its text, literals and all. */
+    <T> T inColumnName(Supplier<T> output) {
+        boolean outer = inColumnName;
+        inColumnName = true;
+        try {
+            return output.get();
+        } finally {
+            inColumnName = outer;
+        }
+    }
+
+    /** It grows whenever masked data is compared with literals that have come as rows. */
+    int indirectCount() {
+        return indirectCount;
+    }
+
+    /** The values that could be guesses. A blank is none, and nor is a pseudonym. */
+    Set<String> guesses(Literals literals) {
+        return slots.stream()
+                .flatMap(slot -> literals.in(slot).stream())
+                .filter(value -> !value.isBlank() && !Pseudonyms.appearsIn(value.text()))
+                .map(Literals.Value::text)
+                .collect(toSet());
+    }
+
+    /** The slots in which a pseudonym's real value could not show, with the type that it would be compared with. */
+    Map<Integer, ValueType> direct() {
+        return direct;
+    }
+}

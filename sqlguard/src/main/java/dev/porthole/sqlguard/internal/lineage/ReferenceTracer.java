@@ -1,0 +1,71 @@
+package dev.porthole.sqlguard.internal.lineage;
+
+import dev.porthole.core.Engine;
+import dev.porthole.core.ErrorCode;
+import dev.porthole.core.PortholeException;
+import dev.porthole.sqlguard.internal.lineage.syntax.QualifiedName;
+import dev.porthole.sqlguard.internal.lineage.syntax.Term;
+import java.util.List;
+import java.util.Set;
+
+/** Works out what a name in an expression stands for: a column, a whole row, or a member of either. */
+final class ReferenceTracer {
+    private static final Set<String> POSTGRES_SYSTEM_COLUMNS =
+            Set.of("CTID", "XMIN", "XMAX", "CMIN", "CMAX", "TABLEOID");
+
+    private final Trace trace;
+    private final TermTracer terms;
+
+    ReferenceTracer(Trace trace, TermTracer terms) {
+        this.trace = trace;
+        this.terms = terms;
+    }
+
+    Taint reference(QualifiedName name, Scope scope) {
+        Scope.Meaning meaning = scope.meaning(name, trace.sources());
+        Taint taint = meaning.taint();
+        if (meaning.isCertain()) {
+            return taint;
+        }
+        // Babelfish speaks T-SQL, but has PostgreSQL's whole rows.
+        boolean mayBeRow = trace.on(Engine.POSTGRES) || (trace.on(Engine.SQLSERVER) && !meaning.isNamed());
+        if (mayBeRow && !scope.tablesCalled(name).isEmpty()) {
+            return taint.or(terms.taint(new Term.Star(name), scope));
+        }
+        if (meaning.isNamed()) {
+            return taint;
+        }
+        Taint possible = name.size() == 1 ? taint : taint.or(member(name, meaning.isFound(), scope));
+        if (!taint.isSensitive() && possible.form() != Taint.Form.DERIVED) {
+            trace.noteUnresolved(name.last());
+        }
+        return possible;
+    }
+
+    /** A qualified name that is no known column: a property in SQL Server, and in PostgreSQL a function of the row. */
+    private Taint member(QualifiedName name, boolean mayBeColumn, Scope scope) {
+        if (scope.tablesCalled(name.parent()).isEmpty()) {
+            return trace.rule().unlisted(List.of(reference(name.parent(), scope)), "for its " + name.last());
+        }
+        if (!trace.on(Engine.POSTGRES)
+                || POSTGRES_SYSTEM_COLUMNS.contains(name.last().key())) {
+            return Taint.NULL;
+        }
+        boolean callable = !mayBeColumn
+                && !trace.sources().facts().functions(name.unqualified(), false).isEmpty();
+        if (callable) {
+            return terms.calls().call(new Term.Call(name.unqualified(), List.of(new Term.Star(name.parent()))), scope);
+        }
+        if (mayBeColumn || !trace.rule().isEnforced()) {
+            Taint row = trace.rule()
+                    .unlisted(List.of(terms.taint(new Term.Star(name.parent()), scope)), "for its " + name.last());
+            return Taint.computed(List.of(row, trace.sources().routines().result(name.unqualified(), trace.owner())));
+        }
+        throw new PortholeException(
+                ErrorCode.SQL_ERROR,
+                "The column " + name + " does not exist.",
+                "See the columns with explore table_info.",
+                new PortholeException.Subject(
+                        PortholeException.Subject.Kind.COLUMN, name.last().text()));
+    }
+}

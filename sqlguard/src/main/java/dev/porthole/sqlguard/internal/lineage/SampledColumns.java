@@ -1,0 +1,87 @@
+package dev.porthole.sqlguard.internal.lineage;
+
+import static java.util.stream.Collectors.toSet;
+
+import dev.porthole.core.env.Policy;
+import dev.porthole.core.internal.mask.KeyValueColumns;
+import dev.porthole.sqlguard.internal.contents.Finding;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Supplier;
+
+/** Judges by their contents the columns of one relation that nothing else has decided on. */
+final class SampledColumns {
+    private final Sources sources;
+    private final Sample sample;
+    private final Map<String, String> pairs;
+
+    private SampledColumns(Sources sources, Sample sample, Map<String, String> pairs) {
+        this.sources = sources;
+        this.sample = sample;
+        this.pairs = pairs;
+    }
+
+    /** Empty if none of the {@code undecided} columns can hold anything sensitive. */
+    static Optional<SampledColumns> of(Sources sources, Relation relation, List<Relation.Attribute> undecided) {
+        Facts facts = sources.facts();
+        Sampling sampling = facts.parts().sampling();
+        List<Relation.Attribute> wanted = undecided.stream()
+                .filter(attribute -> !(attribute.hidden()
+                        && (attribute.key() || !attribute.formula().isEmpty())))
+                .filter(attribute -> sampling.cell("", attribute.type()).isPresent())
+                .toList();
+        if (wanted.isEmpty()) {
+            return Optional.empty();
+        }
+        List<String> texts = wanted.stream()
+                .filter(attribute -> ValueType.of(attribute.type()) != ValueType.NUMBER)
+                .map(Relation.Attribute::name)
+                .toList();
+        Map<String, String> pairs = KeyValueColumns.pairs(relation.name().name(), texts);
+        Supplier<Samples.Plan> plan = () -> new Samples.Plan(
+                facts.call().policy(),
+                relation,
+                wanted.stream().map(Relation.Attribute::name).collect(toSet()),
+                pairs,
+                new SampleQuery(
+                        facts.parts(),
+                        relation,
+                        wanted.stream().filter(Relation.Attribute::readable).toList(),
+                        !pairs.isEmpty()));
+        return facts.sample(relation, plan).map(sample -> new SampledColumns(sources, sample, pairs));
+    }
+
+    Taint taint(Relation.Attribute attribute) {
+        String column = attribute.name();
+        Finding finding = sample.finding(column);
+        ValueType type = ValueType.of(attribute.type());
+        Origin origin = new Origin(column, finding, sample, List.of());
+        String key = pairs.get(column);
+        if (finding.kind() != null && key == null) {
+            return Taint.stored(
+                    Taint.Form.PLAIN, type, Label.of("", column, finding.kind().label(), finding.reason()), origin);
+        }
+        boolean guardsText = sources.facts().call().policy().mask() == Policy.Mask.PII;
+        Taint taint = guardsText && type != ValueType.NUMBER
+                ? byText(origin, type, sources.semantics())
+                : Taint.stored(Taint.Form.CLEAR, type, Label.NONE, origin);
+        if (key != null) {
+            sources.noteKeyValues();
+            return new KeyValues(column, key, sample, sources.sensitive(), sources.semantics(), guardsText)
+                    .taint(taint);
+        }
+        return pairs.containsValue(column) ? taint.paired(new KeyValues.Pair(column, null)) : taint;
+    }
+
+    /** A text is guarded if values were found in it, or if that could not be looked for. */
+    static Taint byText(Origin origin, ValueType type, Semantics semantics) {
+        Finding finding = origin.finding();
+        if (!SampleFindings.holdsValues(finding)) {
+            return Taint.stored(Taint.Form.CLEAR, type, Label.NONE, origin);
+        }
+        Label label = Label.unknown(origin.column(), finding.reason())
+                .withAdvice(MaskHints.ofText(origin.column(), finding.reason(), semantics));
+        return Taint.stored(Taint.Form.TEXT, type, label, origin);
+    }
+}
