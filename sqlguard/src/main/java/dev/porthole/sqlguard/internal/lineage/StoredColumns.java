@@ -148,7 +148,11 @@ final class StoredColumns {
 
     /** A view can cost anything to read, so it is sampled only where its tables cannot be. */
     private boolean isSampled(Relation relation) {
-        return !relation.system() && (relation.kind() == Relation.Kind.TABLE || views.needsOwnSample(relation));
+        // The engine's own tables hold the user's data only where they are copies, as its change tables are.
+        boolean isCopy =
+                !relation.ancestors().isEmpty() || !relation.descendants().isEmpty();
+        return (!relation.system() || isCopy)
+                && (relation.kind() == Relation.Kind.TABLE || views.needsOwnSample(relation));
     }
 
     /** A view's name for a column does not change what the column is, nor that its owner revealed it. */
