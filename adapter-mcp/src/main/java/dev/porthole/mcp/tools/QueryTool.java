@@ -19,8 +19,8 @@ final class QueryTool extends Tool {
                 Effect.NONE,
                 """
                 Run one read-only SQL statement in the env's own dialect. Rows are capped (truncated says so): filter \
-                and aggregate in SQL. Personal data is masked; equal values get equal pseudonyms, but refer to a row \
-                by its key.""",
+                and aggregate in SQL. Personal data is masked; equal values get equal pseudonyms, which work in \
+                WHERE col = '<…>'.""",
                 List.of(
                         Parameter.text("env", "Environment name; system status lists them")
                                 .required(),
