@@ -12,9 +12,9 @@ import dev.porthole.core.spi.SqlChecker;
 import dev.porthole.sqlguard.internal.backup.DumpBackups;
 import dev.porthole.sqlguard.internal.catalog.JdbcCatalogs;
 import dev.porthole.sqlguard.internal.diagnose.JdbcDiagnostics;
-import dev.porthole.sqlguard.internal.jdbc.JdbcQueryRunner;
+import dev.porthole.sqlguard.internal.gate.Gate;
 import dev.porthole.sqlguard.internal.jdbc.Sessions;
-import dev.porthole.sqlguard.internal.lineage.Gate;
+import dev.porthole.sqlguard.internal.query.JdbcQueryRunner;
 import dev.porthole.sqlguard.internal.script.JdbcScripts;
 
 /** The database ports, over JDBC. Nothing connects, and no driver or parser loads, until a call needs it. */

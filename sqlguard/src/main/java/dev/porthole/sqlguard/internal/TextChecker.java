@@ -5,10 +5,10 @@ import dev.porthole.core.PortholeException;
 import dev.porthole.core.Verdict;
 import dev.porthole.core.spi.SqlChecker;
 import dev.porthole.sqlguard.internal.engine.EngineParts;
+import dev.porthole.sqlguard.internal.gate.Gate;
 import dev.porthole.sqlguard.internal.guard.Guard;
-import dev.porthole.sqlguard.internal.guard.NamedParameters;
 import dev.porthole.sqlguard.internal.guard.Redaction;
-import dev.porthole.sqlguard.internal.lineage.Gate;
+import dev.porthole.sqlguard.internal.sql.NamedParameters;
 
 /** What can be said of SQL from its text alone. */
 public final class TextChecker implements SqlChecker {

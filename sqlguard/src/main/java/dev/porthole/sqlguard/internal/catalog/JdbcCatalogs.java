@@ -3,8 +3,8 @@ package dev.porthole.sqlguard.internal.catalog;
 import dev.porthole.core.spi.Call;
 import dev.porthole.core.spi.Catalogs;
 import dev.porthole.core.spi.catalog.Catalog;
+import dev.porthole.sqlguard.internal.gate.Gate;
 import dev.porthole.sqlguard.internal.jdbc.Sessions;
-import dev.porthole.sqlguard.internal.lineage.Gate;
 
 /** The catalog port. */
 public final class JdbcCatalogs implements Catalogs {

@@ -1,7 +1,7 @@
 package dev.porthole.sqlguard.internal.diagnose;
 
 import dev.porthole.sqlguard.internal.guard.CheckedSql;
-import dev.porthole.sqlguard.internal.guard.Token;
+import dev.porthole.sqlguard.internal.sql.Token;
 import java.util.BitSet;
 import java.util.HashSet;
 import java.util.List;

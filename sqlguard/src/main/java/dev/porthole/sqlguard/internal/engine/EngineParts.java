@@ -8,15 +8,15 @@ import dev.porthole.sqlguard.internal.engine.mysql.MySqlEngine;
 import dev.porthole.sqlguard.internal.engine.postgres.PostgresEngine;
 import dev.porthole.sqlguard.internal.engine.sqlite.SqliteEngine;
 import dev.porthole.sqlguard.internal.engine.sqlserver.SqlServerEngine;
-import dev.porthole.sqlguard.internal.guard.Dialect;
 import dev.porthole.sqlguard.internal.jdbc.Connector;
 import dev.porthole.sqlguard.internal.jdbc.Errors;
 import dev.porthole.sqlguard.internal.jdbc.Reading;
 import dev.porthole.sqlguard.internal.jdbc.Values;
-import dev.porthole.sqlguard.internal.lineage.RelationLookup;
-import dev.porthole.sqlguard.internal.lineage.Sampling;
 import dev.porthole.sqlguard.internal.lineage.Semantics;
+import dev.porthole.sqlguard.internal.relation.RelationLookup;
+import dev.porthole.sqlguard.internal.relation.Sampling;
 import dev.porthole.sqlguard.internal.script.Writing;
+import dev.porthole.sqlguard.internal.sql.Dialect;
 
 /** One engine, as the ways in which it differs from the others. A part is made on demand, so no unused driver loads. */
 public interface EngineParts {

@@ -1,5 +1,6 @@
 package dev.porthole.sqlguard.internal.guard;
 
+import dev.porthole.sqlguard.internal.sql.Token;
 import java.text.Normalizer;
 import java.util.ArrayList;
 import java.util.HashMap;

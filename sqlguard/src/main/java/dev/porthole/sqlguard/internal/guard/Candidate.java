@@ -2,7 +2,9 @@ package dev.porthole.sqlguard.internal.guard;
 
 import dev.porthole.core.ErrorCode;
 import dev.porthole.core.PortholeException;
-import dev.porthole.sqlguard.internal.guard.Token.Kind;
+import dev.porthole.sqlguard.internal.sql.Place;
+import dev.porthole.sqlguard.internal.sql.Token;
+import dev.porthole.sqlguard.internal.sql.Token.Kind;
 import java.util.BitSet;
 import java.util.List;
 

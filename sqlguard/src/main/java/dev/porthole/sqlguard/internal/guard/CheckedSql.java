@@ -1,6 +1,7 @@
 package dev.porthole.sqlguard.internal.guard;
 
 import dev.porthole.core.Engine;
+import dev.porthole.sqlguard.internal.sql.Token;
 import java.util.List;
 
 /**

@@ -1,6 +1,10 @@
 package dev.porthole.sqlguard.internal.guard;
 
 import dev.porthole.core.PortholeException;
+import dev.porthole.sqlguard.internal.sql.Dialect;
+import dev.porthole.sqlguard.internal.sql.Lexer;
+import dev.porthole.sqlguard.internal.sql.Place;
+import dev.porthole.sqlguard.internal.sql.Token;
 import java.util.ArrayList;
 import java.util.List;
 

@@ -1,6 +1,8 @@
 package dev.porthole.sqlguard.internal.guard;
 
 import dev.porthole.core.PortholeException;
+import dev.porthole.sqlguard.internal.sql.Dialect;
+import dev.porthole.sqlguard.internal.sql.Token;
 
 /**
  * Checks each place where a statement of any kind could begin: the start, the body of a CTE, and what follows a list of

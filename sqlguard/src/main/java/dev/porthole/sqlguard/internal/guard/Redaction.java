@@ -1,7 +1,10 @@
 package dev.porthole.sqlguard.internal.guard;
 
 import dev.porthole.core.PortholeException;
-import dev.porthole.sqlguard.internal.guard.Token.Kind;
+import dev.porthole.sqlguard.internal.sql.Dialect;
+import dev.porthole.sqlguard.internal.sql.Lexer;
+import dev.porthole.sqlguard.internal.sql.Token;
+import dev.porthole.sqlguard.internal.sql.Token.Kind;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 

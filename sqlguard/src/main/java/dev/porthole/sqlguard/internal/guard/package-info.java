@@ -1,4 +1,4 @@
-/** Reads SQL text as each engine does, and decides whether it is one statement that only reads. */
+/** Decides whether a text is one statement that only reads. */
 @NullMarked
 package dev.porthole.sqlguard.internal.guard;
 

@@ -36,7 +36,7 @@ public final class Jdbc {
     }
 
     /** Steps over what is left of a batch's results, starting at the current one. */
-    static void skipResults(Statement statement, boolean atRows) throws SQLException {
+    public static void skipResults(Statement statement, boolean atRows) throws SQLException {
         boolean rows = atRows;
         while (rows || statement.getUpdateCount() != -1) {
             rows = statement.getMoreResults();
@@ -44,7 +44,7 @@ public final class Jdbc {
     }
 
     /** The current result if it has rows, else the next one that has. */
-    static ResultSet nextRows(Statement statement) throws SQLException {
+    public static ResultSet nextRows(Statement statement) throws SQLException {
         ResultSet rows = statement.getResultSet();
         while (rows == null) {
             if (statement.getUpdateCount() == -1) {

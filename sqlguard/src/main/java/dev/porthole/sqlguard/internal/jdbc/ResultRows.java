@@ -10,7 +10,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The rows of a JDBC result. */
-final class ResultRows implements RowSource {
+public final class ResultRows implements RowSource {
     /** About how much of a streamed result is in memory at a time. */
     private static final int FETCH_BYTES = 2 << 20;
 
@@ -27,7 +27,7 @@ final class ResultRows implements RowSource {
     private long nextFetch = 1;
 
     /** How rows come from the server. */
-    enum Pace {
+    public enum Pace {
         /** As the statement was told to fetch them. */
         AS_SET,
         /** More at a time as they prove small. */
@@ -36,7 +36,7 @@ final class ResultRows implements RowSource {
         UNHURRIED
     }
 
-    ResultRows(Session session, ResultSet result, Pace pace) throws SQLException {
+    public ResultRows(Session session, ResultSet result, Pace pace) throws SQLException {
         this.session = session;
         this.result = result;
         this.pace = pace;
@@ -57,7 +57,7 @@ final class ResultRows implements RowSource {
     }
 
     /** About how many bytes are still to come if the result has {@code rows} in all. */
-    long bytesLeftOf(int rows) {
+    public long bytesLeftOf(int rows) {
         return (rows - count) * widestRow;
     }
 

@@ -2,7 +2,6 @@ package dev.porthole.sqlguard.internal.jdbc;
 
 import dev.porthole.core.spi.Exposure;
 import dev.porthole.core.spi.RowSink;
-import dev.porthole.sqlguard.internal.lineage.Clearance;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;

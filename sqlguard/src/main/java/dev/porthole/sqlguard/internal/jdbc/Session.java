@@ -4,7 +4,6 @@ import dev.porthole.core.PortholeException;
 import dev.porthole.core.spi.Call;
 import dev.porthole.core.spi.RowSink;
 import dev.porthole.sqlguard.internal.engine.EngineParts;
-import dev.porthole.sqlguard.internal.lineage.Clearance;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -157,7 +156,7 @@ public final class Session {
     }
 
     /** As {@link #failure}, for a statement whose own text holds masked values. Only a message about a name is shown. */
-    PortholeException failureWithoutText(SQLException error) {
+    public PortholeException failureWithoutText(SQLException error) {
         throwIfStopped();
         Errors.Problem problem = problem(error);
         boolean aboutName = problem.dataFree() && problem.name() != null;
@@ -169,7 +168,7 @@ public final class Session {
     }
 
     /** Reads an error, and gives up the connection if the error leaves it in doubt. */
-    Errors.Problem problem(SQLException error) {
+    public Errors.Problem problem(SQLException error) {
         Errors.Problem problem = engine.errors().read(error);
         if (problem.kind() == Errors.Kind.BROKEN || problem.kind() == Errors.Kind.TOO_LARGE) {
             discard();
@@ -182,7 +181,7 @@ public final class Session {
         return problem;
     }
 
-    void throwIfStopped() {
+    public void throwIfStopped() {
         if (watchdog.hasStopped()) {
             call.caller().cancellation().throwIfCancelled();
             throw Failures.timeout(call);
@@ -190,7 +189,7 @@ public final class Session {
     }
 
     /** Stops the running statement on the server, and with it the use of this connection. */
-    void stop() {
+    public void stop() {
         watchdog.stop();
     }
 
@@ -204,7 +203,7 @@ public final class Session {
     }
 
     /** Whether any of a result has gone to the caller, after which the work cannot be done again. */
-    boolean hasDelivered() {
+    public boolean hasDelivered() {
         return delivered;
     }
 

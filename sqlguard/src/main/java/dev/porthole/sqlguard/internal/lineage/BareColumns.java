@@ -1,8 +1,9 @@
 package dev.porthole.sqlguard.internal.lineage;
 
-import dev.porthole.sqlguard.internal.lineage.syntax.Marker;
-import dev.porthole.sqlguard.internal.lineage.syntax.Query;
-import dev.porthole.sqlguard.internal.lineage.syntax.Term;
+import dev.porthole.sqlguard.internal.parse.Marker;
+import dev.porthole.sqlguard.internal.parse.Query;
+import dev.porthole.sqlguard.internal.parse.Term;
+import dev.porthole.sqlguard.internal.sql.WordList;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
@@ -12,8 +13,8 @@ import java.util.stream.Stream;
  * extreme value. So {@code SELECT id, min(ssn)} orders by a masked column, without saying so.
  */
 final class BareColumns {
-    private static final Vocabulary AGGREGATES =
-            new Vocabulary("count sum total avg group_concat string_agg json_group_array json_group_object");
+    private static final WordList AGGREGATES =
+            new WordList("count sum total avg group_concat string_agg json_group_array json_group_object");
 
     private final Trace trace;
     private final List<Extreme> unclaimed = new ArrayList<>();

@@ -1,6 +1,6 @@
 package dev.porthole.sqlguard.internal.lineage;
 
-import dev.porthole.sqlguard.internal.lineage.syntax.Name;
+import dev.porthole.sqlguard.internal.sql.Name;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -10,7 +10,7 @@ import java.util.Set;
  *
  * @param names its name; for an unnamed one, those that the engine might make up from its expression
  */
-record Column(Shape shape, List<Name> names, Taint taint) {
+public record Column(Shape shape, List<Name> names, Taint taint) {
     /** What PostgreSQL calls an expression after its syntax or its type. */
     private static final Set<String> MADE_UP_NAMES =
             Set.of(("CASE ARRAY ROW EXISTS BTRIM LTRIM RTRIM TIMEZONE DATE_PART"
@@ -19,7 +19,7 @@ record Column(Shape shape, List<Name> names, Taint taint) {
                     .split(" ", -1));
 
     /** How it can be referred to. */
-    enum Shape {
+    public enum Shape {
         /** As the catalog names it. */
         STORED,
         /** Stored, but left out of {@code *}. */
@@ -34,15 +34,15 @@ record Column(Shape shape, List<Name> names, Taint taint) {
         return new Column(Shape.NAMED, List.of(name), taint);
     }
 
-    static Column run(Taint taint) {
+    public static Column run(Taint taint) {
         return new Column(Shape.RUN, List.of(), taint);
     }
 
-    static boolean hasRun(List<Column> columns) {
+    public static boolean hasRun(List<Column> columns) {
         return columns.stream().anyMatch(column -> column.shape == Shape.RUN);
     }
 
-    static List<Taint> taints(List<Column> columns) {
+    public static List<Taint> taints(List<Column> columns) {
         return columns.stream().map(Column::taint).toList();
     }
 
@@ -62,11 +62,11 @@ record Column(Shape shape, List<Name> names, Taint taint) {
         return renamed;
     }
 
-    boolean isNamed() {
+    public boolean isNamed() {
         return shape != Shape.UNNAMED && shape != Shape.RUN;
     }
 
-    Name name() {
+    public Name name() {
         return names.get(0);
     }
 

@@ -3,8 +3,8 @@ package dev.porthole.sqlguard.internal.lineage;
 import static java.util.Objects.requireNonNull;
 
 import dev.porthole.core.Engine;
-import dev.porthole.sqlguard.internal.lineage.syntax.Query;
-import dev.porthole.sqlguard.internal.lineage.syntax.Untraceable;
+import dev.porthole.sqlguard.internal.parse.Query;
+import dev.porthole.sqlguard.internal.parse.Untraceable;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;

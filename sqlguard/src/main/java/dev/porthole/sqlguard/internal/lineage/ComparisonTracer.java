@@ -1,7 +1,7 @@
 package dev.porthole.sqlguard.internal.lineage;
 
-import dev.porthole.sqlguard.internal.lineage.syntax.Marker;
-import dev.porthole.sqlguard.internal.lineage.syntax.Term;
+import dev.porthole.sqlguard.internal.parse.Marker;
+import dev.porthole.sqlguard.internal.parse.Term;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;

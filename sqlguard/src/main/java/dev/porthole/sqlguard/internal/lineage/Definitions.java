@@ -3,29 +3,30 @@ package dev.porthole.sqlguard.internal.lineage;
 import dev.porthole.core.Engine;
 import dev.porthole.core.PortholeException;
 import dev.porthole.sqlguard.internal.engine.EngineParts;
-import dev.porthole.sqlguard.internal.guard.AbridgedTokens;
-import dev.porthole.sqlguard.internal.guard.Lexer;
-import dev.porthole.sqlguard.internal.guard.Token;
-import dev.porthole.sqlguard.internal.lineage.syntax.CopiedQuery;
-import dev.porthole.sqlguard.internal.lineage.syntax.ParsedQuery;
-import dev.porthole.sqlguard.internal.lineage.syntax.ParserCopy;
-import dev.porthole.sqlguard.internal.lineage.syntax.Untraceable;
+import dev.porthole.sqlguard.internal.parse.CopiedQuery;
+import dev.porthole.sqlguard.internal.parse.ParsedQuery;
+import dev.porthole.sqlguard.internal.parse.ParserCopy;
+import dev.porthole.sqlguard.internal.parse.Untraceable;
+import dev.porthole.sqlguard.internal.relation.LruCache;
+import dev.porthole.sqlguard.internal.sql.AbridgedTokens;
+import dev.porthole.sqlguard.internal.sql.Lexer;
+import dev.porthole.sqlguard.internal.sql.Token;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the text of views and functions, and of queries, through one cache of parses. */
-final class Definitions {
+public final class Definitions {
     /** A parse depends on nothing but the copy, so all gates can share it. */
-    private static final Memory<ParserCopy, ParsedQuery> PARSES = new Memory<>(256);
+    private static final LruCache<ParserCopy, ParsedQuery> PARSES = new LruCache<>(256);
 
     private final Engine engine;
 
-    Definitions(Engine engine) {
+    public Definitions(Engine engine) {
         this.engine = engine;
     }
 
-    static ParsedQuery parse(ParserCopy copy) {
+    public static ParsedQuery parse(ParserCopy copy) {
         ParsedQuery parsed = PARSES.get(copy);
         if (parsed == null) {
             parsed = copy.parse();
@@ -37,7 +38,7 @@ final class Definitions {
     }
 
     /** Empty for a text that is withheld, or that is not in the engine's language. */
-    Optional<List<Token>> tokens(@Nullable String text) {
+    public Optional<List<Token>> tokens(@Nullable String text) {
         try {
             return text == null
                     ? Optional.empty()
@@ -48,7 +49,7 @@ final class Definitions {
     }
 
     /** As {@link #tokens}, for a statement that may hold millions of values. */
-    Optional<List<Token>> abridged(String text) {
+    public Optional<List<Token>> abridged(String text) {
         try {
             return Optional.of(AbridgedTokens.of(EngineParts.of(engine).dialect(), text));
         } catch (PortholeException unterminated) {
@@ -57,7 +58,7 @@ final class Definitions {
     }
 
     /** The query of a definition, which may be all of the statement that made a view or an inline function. */
-    CopiedQuery query(List<Token> definition) {
+    public CopiedQuery query(List<Token> definition) {
         int start = 0;
         int end = definition.size();
         if (end > 0 && (definition.get(0).is("CREATE") || definition.get(0).is("ALTER"))) {

@@ -2,7 +2,7 @@ package dev.porthole.sqlguard.internal.lineage;
 
 import static java.util.stream.Collectors.toSet;
 
-import dev.porthole.sqlguard.internal.lineage.syntax.Term;
+import dev.porthole.sqlguard.internal.parse.Term;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

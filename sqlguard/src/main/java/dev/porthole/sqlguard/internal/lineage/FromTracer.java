@@ -2,12 +2,12 @@ package dev.porthole.sqlguard.internal.lineage;
 
 import dev.porthole.core.Engine;
 import dev.porthole.core.spi.ObjectName;
-import dev.porthole.sqlguard.internal.lineage.syntax.Marker;
-import dev.porthole.sqlguard.internal.lineage.syntax.Name;
-import dev.porthole.sqlguard.internal.lineage.syntax.QualifiedName;
-import dev.porthole.sqlguard.internal.lineage.syntax.Source;
-import dev.porthole.sqlguard.internal.lineage.syntax.Term;
-import dev.porthole.sqlguard.internal.lineage.syntax.Untraceable;
+import dev.porthole.sqlguard.internal.parse.Marker;
+import dev.porthole.sqlguard.internal.parse.Source;
+import dev.porthole.sqlguard.internal.parse.Term;
+import dev.porthole.sqlguard.internal.parse.Untraceable;
+import dev.porthole.sqlguard.internal.sql.Name;
+import dev.porthole.sqlguard.internal.sql.QualifiedName;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;

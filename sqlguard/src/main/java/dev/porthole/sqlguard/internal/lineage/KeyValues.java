@@ -4,6 +4,7 @@ import dev.porthole.core.internal.mask.Kind;
 import dev.porthole.core.internal.mask.SensitiveColumns;
 import dev.porthole.sqlguard.internal.contents.Finding;
 import dev.porthole.sqlguard.internal.guard.BuiltIns;
+import dev.porthole.sqlguard.internal.relation.Sample;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -11,7 +12,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** The values in one column of a key-value table, each of which is judged by its own row's key. */
-final class KeyValues {
+public final class KeyValues {
     /** What fixing one key counts for in the bound on a trace's work: it is compared with each sampled key. */
     static final int WORK_PER_KEY = 500;
 
@@ -27,7 +28,7 @@ final class KeyValues {
      *
      * @param values null for the key
      */
-    record Pair(Object row, @Nullable KeyValues values) {
+    public record Pair(Object row, @Nullable KeyValues values) {
         /** Each use of a table or a subquery has rows of its own. */
         Pair readAs(Object use) {
             return new Pair(List.of(row, use), values);
@@ -66,7 +67,7 @@ final class KeyValues {
                 .labelled(Label.unknown(column, reason).withAdvice(MaskHints.ofKeyed(column, keyColumn)));
     }
 
-    Optional<String> kindOfKey(String key) {
+    public Optional<String> kindOfKey(String key) {
         return sensitive
                 .kindOfPath(List.of(key))
                 .or(() ->

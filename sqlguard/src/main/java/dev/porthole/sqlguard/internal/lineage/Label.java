@@ -16,8 +16,8 @@ import java.util.stream.Stream;
  * @param reason why it is sensitive, as a phrase
  * @param advice a sentence for a caller who could not tell from the column's name why it is masked; or empty
  */
-record Label(String column, String kind, boolean guessable, String reason, String advice) {
-    static final Label NONE = unknown("", "");
+public record Label(String column, String kind, boolean guessable, String reason, String advice) {
+    public static final Label NONE = unknown("", "");
 
     /** Their values are digits, among which all else is punctuation. */
     private static final Set<String> NUMBERS = Stream.of(Kind.PHONE, Kind.SSN, Kind.NATIONAL_ID, Kind.CARD, Kind.BANK)

@@ -3,7 +3,7 @@ package dev.porthole.sqlguard.internal.lineage;
 import static java.util.stream.Collectors.toSet;
 
 import dev.porthole.core.internal.mask.Pseudonyms;
-import dev.porthole.sqlguard.internal.lineage.syntax.Literals;
+import dev.porthole.sqlguard.internal.parse.Literals;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
@@ -11,7 +11,7 @@ import java.util.Set;
 import java.util.function.Supplier;
 
 /** The literals that a statement compares masked data with, by their slots. */
-final class Lookups {
+public final class Lookups {
     private final Set<Integer> slots = new HashSet<>();
     /** Those that are used for nothing else, with the type of what they are compared with. */
     private final Map<Integer, ValueType> direct = new HashMap<>();
@@ -48,7 +48,7 @@ final class Lookups {
     }
 
     /** The values that could be guesses. A blank is none, and nor is a pseudonym. */
-    Set<String> guesses(Literals literals) {
+    public Set<String> guesses(Literals literals) {
         return slots.stream()
                 .flatMap(slot -> literals.in(slot).stream())
                 .filter(value -> !value.isBlank() && !Pseudonyms.appearsIn(value.text()))
@@ -57,7 +57,7 @@ final class Lookups {
     }
 
     /** The slots in which a pseudonym's real value could not show, with the type that it would be compared with. */
-    Map<Integer, ValueType> direct() {
+    public Map<Integer, ValueType> direct() {
         return direct;
     }
 }

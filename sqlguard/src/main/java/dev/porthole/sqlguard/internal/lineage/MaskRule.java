@@ -2,7 +2,7 @@ package dev.porthole.sqlguard.internal.lineage;
 
 import dev.porthole.core.PortholeException;
 import dev.porthole.core.internal.mask.Kind;
-import dev.porthole.sqlguard.internal.lineage.syntax.Literals;
+import dev.porthole.sqlguard.internal.parse.Literals;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -13,7 +13,7 @@ import java.util.stream.Stream;
  *
  * <p>Where the rule is not enforced, as in an owner's view, what it would refuse is only masked.
  */
-final class MaskRule {
+public final class MaskRule {
     private final Semantics semantics;
     private final Literals literals;
     private final boolean enforced;
@@ -29,7 +29,7 @@ final class MaskRule {
         return enforced;
     }
 
-    Lookups lookups() {
+    public Lookups lookups() {
         return lookups;
     }
 

@@ -4,10 +4,11 @@ import static java.util.Objects.requireNonNull;
 
 import dev.porthole.core.Engine;
 import dev.porthole.core.spi.ObjectName;
-import dev.porthole.sqlguard.internal.guard.Token;
-import dev.porthole.sqlguard.internal.lineage.syntax.Name;
-import dev.porthole.sqlguard.internal.lineage.syntax.QualifiedName;
-import dev.porthole.sqlguard.internal.lineage.syntax.Untraceable;
+import dev.porthole.sqlguard.internal.parse.Untraceable;
+import dev.porthole.sqlguard.internal.relation.Relation;
+import dev.porthole.sqlguard.internal.sql.Name;
+import dev.porthole.sqlguard.internal.sql.QualifiedName;
+import dev.porthole.sqlguard.internal.sql.Token;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -23,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  * What can be said of SQL that cannot be parsed, from its words alone. Any name in it may be a table, and it is harmless
  * only if it has no way to reach a sensitive column of one.
  */
-final class Mentions {
+public final class Mentions {
     private static final Token NOTHING = new Token(Token.Kind.SYMBOL, ";", "", 0, 0, 0);
     private static final Set<String> RUNS_TEXT = Set.of(
             "SP_EXECUTESQL",
@@ -51,7 +52,7 @@ final class Mentions {
     /** A name with its qualifiers, from token {@code start} up to {@code end}. */
     private record Mention(QualifiedName name, int start, int end) {}
 
-    Mentions(List<Token> tokens, Sources sources, @Nullable Relation owner) {
+    public Mentions(List<Token> tokens, Sources sources, @Nullable Relation owner) {
         this.tokens = tokens;
         this.sources = sources;
         this.engine = sources.engine();
@@ -62,11 +63,11 @@ final class Mentions {
     }
 
     /** Every name that could be a table or a function. */
-    List<QualifiedName> names() {
+    public List<QualifiedName> names() {
         return mentions.stream().map(Mention::name).distinct().toList();
     }
 
-    boolean mayReadSensitive() {
+    public boolean mayReadSensitive() {
         try {
             return runsText() || callsSensitive(true) || reachesSensitiveColumn();
         } catch (Untraceable tooMuch) {
@@ -104,7 +105,7 @@ final class Mentions {
     }
 
     /** Every name that could be that of a routine which is called. */
-    Set<QualifiedName> called() {
+    public Set<QualifiedName> called() {
         Set<QualifiedName> called = new LinkedHashSet<>();
         for (Mention mention : mentions) {
             if (at(mention.end()).isSymbol("(")
@@ -118,7 +119,7 @@ final class Mentions {
     }
 
     /** The names after the word with which the engine calls a procedure. */
-    Set<QualifiedName> procedures() {
+    public Set<QualifiedName> procedures() {
         Set<String> calling = engine == Engine.SQLSERVER ? Set.of("EXEC", "EXECUTE") : Set.of("CALL");
         return mentions.stream()
                 .filter(mention -> calling.contains(at(mention.start() - 1).keyword()))
@@ -127,7 +128,7 @@ final class Mentions {
     }
 
     /** Whether any name is that of a table with a sensitive column, or of a view over one, used here or not. */
-    boolean namesSensitiveTable() {
+    public boolean namesSensitiveTable() {
         loadRelations();
         return names().stream()
                 .flatMap(name -> sources.find(name, owner).stream())

@@ -1,6 +1,7 @@
 package dev.porthole.sqlguard.internal.lineage;
 
 import dev.porthole.sqlguard.internal.contents.Finding;
+import dev.porthole.sqlguard.internal.relation.Sample;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -12,7 +13,8 @@ import org.jspecify.annotations.Nullable;
  * @param sample where a later find in the column is noted; null if it was not sampled
  * @param path the keys that lead from the column's document to the value, outermost first
  */
-record Origin(String column, Finding finding, @Nullable Sample sample, List<String> path) {
+public record Origin(
+        String column, Finding finding, @Nullable Sample sample, List<String> path) {
     static Origin unsampled(String column) {
         return new Origin(column, Finding.NOTHING, null, List.of());
     }

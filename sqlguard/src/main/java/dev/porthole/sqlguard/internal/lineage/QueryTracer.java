@@ -1,10 +1,10 @@
 package dev.porthole.sqlguard.internal.lineage;
 
 import dev.porthole.core.Engine;
-import dev.porthole.sqlguard.internal.lineage.syntax.Marker;
-import dev.porthole.sqlguard.internal.lineage.syntax.Name;
-import dev.porthole.sqlguard.internal.lineage.syntax.Query;
-import dev.porthole.sqlguard.internal.lineage.syntax.Term;
+import dev.porthole.sqlguard.internal.parse.Marker;
+import dev.porthole.sqlguard.internal.parse.Query;
+import dev.porthole.sqlguard.internal.parse.Term;
+import dev.porthole.sqlguard.internal.sql.Name;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;

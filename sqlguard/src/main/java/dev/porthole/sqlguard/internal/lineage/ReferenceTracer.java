@@ -3,8 +3,8 @@ package dev.porthole.sqlguard.internal.lineage;
 import dev.porthole.core.Engine;
 import dev.porthole.core.ErrorCode;
 import dev.porthole.core.PortholeException;
-import dev.porthole.sqlguard.internal.lineage.syntax.QualifiedName;
-import dev.porthole.sqlguard.internal.lineage.syntax.Term;
+import dev.porthole.sqlguard.internal.parse.Term;
+import dev.porthole.sqlguard.internal.sql.QualifiedName;
 import java.util.List;
 import java.util.Set;
 

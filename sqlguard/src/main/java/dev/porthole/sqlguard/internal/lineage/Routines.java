@@ -1,7 +1,9 @@
 package dev.porthole.sqlguard.internal.lineage;
 
 import dev.porthole.core.Engine;
-import dev.porthole.sqlguard.internal.lineage.syntax.QualifiedName;
+import dev.porthole.sqlguard.internal.relation.Facts;
+import dev.porthole.sqlguard.internal.relation.Relation;
+import dev.porthole.sqlguard.internal.sql.QualifiedName;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
@@ -10,7 +12,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Says what a function adds to a trace. With an {@code owner}, the call is in that object's definition. */
-final class Routines {
+public final class Routines {
     private final Sources sources;
     private final Facts facts;
     private final Definitions definitions;
@@ -22,7 +24,7 @@ final class Routines {
         this.definitions = new Definitions(facts.engine());
     }
 
-    void load(Collection<QualifiedName> names, @Nullable Relation owner, boolean inFrom) {
+    public void load(Collection<QualifiedName> names, @Nullable Relation owner, boolean inFrom) {
         facts.loadFunctions(
                 names.stream()
                         .flatMap(name -> callChoices(name, owner, inFrom).stream())
@@ -70,7 +72,7 @@ final class Routines {
         return facts.lookup().isBuiltIn(name, inFrom) ? List.of() : sources.choices(name, owner);
     }
 
-    List<Relation> userFunctions(QualifiedName name, @Nullable Relation owner, boolean inFrom) {
+    public List<Relation> userFunctions(QualifiedName name, @Nullable Relation owner, boolean inFrom) {
         return callChoices(name, owner, inFrom).stream()
                 .flatMap(choice -> facts.userFunctions(choice, inFrom).stream())
                 .map(facts::behindSynonym)

@@ -3,8 +3,8 @@ package dev.porthole.sqlguard.internal.lineage;
 import static java.util.Objects.requireNonNull;
 
 import dev.porthole.core.spi.ObjectName;
-import dev.porthole.sqlguard.internal.lineage.syntax.Name;
-import dev.porthole.sqlguard.internal.lineage.syntax.QualifiedName;
+import dev.porthole.sqlguard.internal.sql.Name;
+import dev.porthole.sqlguard.internal.sql.QualifiedName;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.UnaryOperator;

@@ -5,9 +5,11 @@ import static java.util.Objects.requireNonNullElse;
 import dev.porthole.core.Engine;
 import dev.porthole.core.internal.mask.SensitiveColumns;
 import dev.porthole.core.spi.ObjectName;
-import dev.porthole.sqlguard.internal.lineage.syntax.ParsedQuery;
-import dev.porthole.sqlguard.internal.lineage.syntax.QualifiedName;
-import dev.porthole.sqlguard.internal.lineage.syntax.Untraceable;
+import dev.porthole.sqlguard.internal.parse.ParsedQuery;
+import dev.porthole.sqlguard.internal.parse.Untraceable;
+import dev.porthole.sqlguard.internal.relation.Facts;
+import dev.porthole.sqlguard.internal.relation.Relation;
+import dev.porthole.sqlguard.internal.sql.QualifiedName;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
@@ -15,7 +17,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** What the traces of one decision share: the tables that names lead to, the notes, and a bound on the work. */
-final class Sources {
+public final class Sources {
     private static final int MAX_STEPS = 2_000_000;
 
     private final Facts facts;
@@ -28,7 +30,7 @@ final class Sources {
     private boolean touched;
     private boolean hasKeyValues;
 
-    Sources(Facts facts) {
+    public Sources(Facts facts) {
         this.facts = facts;
         this.sensitive = new SensitiveColumns(facts.call().policy());
         this.semantics = facts.parts().semantics();
@@ -36,11 +38,11 @@ final class Sources {
         this.routines = new Routines(this, facts);
     }
 
-    Engine engine() {
+    public Engine engine() {
         return facts.engine();
     }
 
-    Facts facts() {
+    public Facts facts() {
         return facts;
     }
 
@@ -61,11 +63,11 @@ final class Sources {
         return hasKeyValues;
     }
 
-    StoredColumns stored() {
+    public StoredColumns stored() {
         return stored;
     }
 
-    Routines routines() {
+    public Routines routines() {
         return routines;
     }
 
@@ -73,12 +75,12 @@ final class Sources {
         notes.add(note);
     }
 
-    List<String> notes() {
+    public List<String> notes() {
         return List.copyOf(notes);
     }
 
     /** Whether any sensitive value was read, even if only inside a view. */
-    boolean touchedSensitive() {
+    public boolean touchedSensitive() {
         return touched;
     }
 

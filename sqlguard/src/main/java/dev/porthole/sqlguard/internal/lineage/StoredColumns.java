@@ -6,9 +6,11 @@ import dev.porthole.core.Engine;
 import dev.porthole.core.internal.mask.Kind;
 import dev.porthole.core.internal.mask.SensitiveColumns;
 import dev.porthole.core.spi.ObjectName;
-import dev.porthole.sqlguard.internal.guard.Token;
-import dev.porthole.sqlguard.internal.lineage.syntax.Name;
-import dev.porthole.sqlguard.internal.lineage.syntax.Untraceable;
+import dev.porthole.sqlguard.internal.parse.Untraceable;
+import dev.porthole.sqlguard.internal.relation.Facts;
+import dev.porthole.sqlguard.internal.relation.Relation;
+import dev.porthole.sqlguard.internal.sql.Name;
+import dev.porthole.sqlguard.internal.sql.Token;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -22,7 +24,7 @@ import java.util.stream.IntStream;
  * Says which columns of a stored table, view or function are sensitive. For each, the first of these that has a word
  * decides: the owner's settings, the server's markings, its name, what it is computed from, and a sample of its values.
  */
-final class StoredColumns {
+public final class StoredColumns {
     private static final int MAX_DEPTH = 40;
 
     private final Sources sources;
@@ -78,7 +80,7 @@ final class StoredColumns {
         return Taint.stored(Taint.Form.PLAIN, type, label, hasOpenParts ? origin.at(List.of("address")) : origin);
     }
 
-    List<Column> columns(Relation relation) {
+    public List<Column> columns(Relation relation) {
         List<Column> columns = traced.get(relation);
         if (columns == null) {
             if (inProgress.size() == MAX_DEPTH) {

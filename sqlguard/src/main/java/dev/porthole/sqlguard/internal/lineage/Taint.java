@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param pair its part in a row of a key-value table; null if it has none
  * @param cutAt for {@link Form#CUT}, the bytes below which a text is surely whole
  */
-record Taint(
+public record Taint(
         Form form,
         ValueType type,
         Label label,
@@ -26,12 +26,12 @@ record Taint(
         boolean direct,
         KeyValues.@Nullable Pair pair,
         int cutAt) {
-    static final Taint NULL = of(Form.NULL);
-    static final Taint CLEAR = of(Form.CLEAR);
+    public static final Taint NULL = of(Form.NULL);
+    public static final Taint CLEAR = of(Form.CLEAR);
     static final Taint REVEALED = of(Form.REVEALED);
 
     /** From harmless to worst. */
-    enum Form {
+    public enum Form {
         NULL,
         LITERAL,
         /** The domain of an email, which is an open fact. */
@@ -69,7 +69,7 @@ record Taint(
         return new Taint(form, type, label, Set.of(), origin, true, null, 0);
     }
 
-    static Taint derived(Label label) {
+    public static Taint derived(Label label) {
         return new Taint(Form.DERIVED, ValueType.OTHER, label, Set.of(), null, false, null, 0);
     }
 
@@ -78,7 +78,7 @@ record Taint(
     }
 
     /** Of a value that is worked out from these in any way. Whether that is allowed is for {@link MaskRule} to say. */
-    static Taint computed(List<Taint> parts) {
+    public static Taint computed(List<Taint> parts) {
         boolean revealed = false;
         boolean clear = false;
         for (Taint part : parts) {
@@ -92,7 +92,7 @@ record Taint(
     }
 
     /** Of a column that is one of these, though it is not known which. */
-    static Taint oneOf(List<Taint> candidates) {
+    public static Taint oneOf(List<Taint> candidates) {
         Taint any = candidates.stream().reduce(NULL, Taint::or);
         return any.isText() ? any.unpaired() : computed(candidates);
     }
@@ -101,7 +101,7 @@ record Taint(
         return parts.stream().anyMatch(Taint::isSensitive);
     }
 
-    boolean isSensitive() {
+    public boolean isSensitive() {
         return form.compareTo(Form.TEXT) >= 0;
     }
 
@@ -199,7 +199,7 @@ record Taint(
     }
 
     /** What may be shown of it on its own, without a key beside it. */
-    Exposure exposure() {
+    public Exposure exposure() {
         return switch (form) {
             case NULL, LITERAL, CLEAR, TEXT -> Exposure.CLEAR;
             case DOMAIN -> Exposure.MAIL_DOMAIN;

@@ -2,10 +2,10 @@ package dev.porthole.sqlguard.internal.lineage;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.porthole.sqlguard.internal.lineage.syntax.Marker;
-import dev.porthole.sqlguard.internal.lineage.syntax.Query;
-import dev.porthole.sqlguard.internal.lineage.syntax.Term;
-import dev.porthole.sqlguard.internal.lineage.syntax.Untraceable;
+import dev.porthole.sqlguard.internal.parse.Marker;
+import dev.porthole.sqlguard.internal.parse.Query;
+import dev.porthole.sqlguard.internal.parse.Term;
+import dev.porthole.sqlguard.internal.parse.Untraceable;
 import java.util.List;
 import java.util.function.Consumer;
 

@@ -1,12 +1,13 @@
 package dev.porthole.sqlguard.internal.lineage;
 
 import dev.porthole.core.Engine;
-import dev.porthole.sqlguard.internal.lineage.syntax.CopiedQuery;
-import dev.porthole.sqlguard.internal.lineage.syntax.Name;
-import dev.porthole.sqlguard.internal.lineage.syntax.ParsedQuery;
-import dev.porthole.sqlguard.internal.lineage.syntax.QualifiedName;
-import dev.porthole.sqlguard.internal.lineage.syntax.Source;
-import dev.porthole.sqlguard.internal.lineage.syntax.Untraceable;
+import dev.porthole.sqlguard.internal.parse.CopiedQuery;
+import dev.porthole.sqlguard.internal.parse.ParsedQuery;
+import dev.porthole.sqlguard.internal.parse.Source;
+import dev.porthole.sqlguard.internal.parse.Untraceable;
+import dev.porthole.sqlguard.internal.relation.Relation;
+import dev.porthole.sqlguard.internal.sql.Name;
+import dev.porthole.sqlguard.internal.sql.QualifiedName;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -15,7 +16,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The tracing of one statement, or of one view's definition, and the net under it. */
-final class Trace {
+public final class Trace {
     private final ParsedQuery parsed;
     private final Sources sources;
     private final @Nullable Relation owner;
@@ -28,7 +29,7 @@ final class Trace {
     private boolean hasSensitiveUnnamed;
 
     /** With an {@code owner}, the statement is that view's definition. */
-    Trace(CopiedQuery query, Sources sources, @Nullable Relation owner, boolean enforced) {
+    public Trace(CopiedQuery query, Sources sources, @Nullable Relation owner, boolean enforced) {
         this.parsed = Definitions.parse(query.copy());
         this.sources = sources;
         this.owner = owner;
@@ -37,7 +38,7 @@ final class Trace {
     }
 
     /** The statement's output columns. Throws {@link Untraceable}, or a refusal by the rule. */
-    List<Column> outputs() {
+    public List<Column> outputs() {
         sources.load(parsed, owner);
         for (QualifiedName name : parsed.doubtfulTables()) {
             if (sources.find(name, owner).isPresent()) {
@@ -58,7 +59,7 @@ final class Trace {
         return owner;
     }
 
-    MaskRule rule() {
+    public MaskRule rule() {
         return rule;
     }
 

@@ -1,5 +1,6 @@
 package dev.porthole.sqlguard.internal.lineage;
 
+import dev.porthole.sqlguard.internal.sql.WordList;
 import java.util.Locale;
 
 /** The little that the rules need to know of a type: whether an engine would have to convert a value to compare it. */
@@ -10,13 +11,13 @@ public enum ValueType {
     /** Anything else, or not known. */
     OTHER;
 
-    private static final Vocabulary TEXTS = new Vocabulary("""
+    private static final WordList TEXTS = new WordList("""
             char character varchar nchar nvarchar national varying native bpchar citext sysname string clob text ntext
             tinytext mediumtext longtext""");
-    private static final Vocabulary NUMBERS = new Vocabulary("""
+    private static final WordList NUMBERS = new WordList("""
             int integer tinyint smallint mediumint bigint int2 int4 int8 unsigned dec decimal numeric float* double real""");
-    private static final Vocabulary BINARIES =
-            new Vocabulary("binary varbinary bytea image blob tinyblob mediumblob longblob");
+    private static final WordList BINARIES =
+            new WordList("binary varbinary bytea image blob tinyblob mediumblob longblob");
 
     /** Reads a type as any engine spells it. */
     public static ValueType of(String type) {

@@ -2,9 +2,10 @@ package dev.porthole.sqlguard.internal.lineage;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.porthole.sqlguard.internal.guard.Token;
-import dev.porthole.sqlguard.internal.lineage.syntax.Name;
-import dev.porthole.sqlguard.internal.lineage.syntax.Untraceable;
+import dev.porthole.sqlguard.internal.parse.Untraceable;
+import dev.porthole.sqlguard.internal.relation.Relation;
+import dev.porthole.sqlguard.internal.sql.Name;
+import dev.porthole.sqlguard.internal.sql.Token;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;

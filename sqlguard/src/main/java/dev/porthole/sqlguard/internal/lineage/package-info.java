@@ -1,4 +1,4 @@
-/** Works out which tables a query reads and where each output column comes from, and holds that to the policy. */
+/** Works out where each value of a query comes from, and what may be done with a sensitive one. */
 @NullMarked
 package dev.porthole.sqlguard.internal.lineage;
 

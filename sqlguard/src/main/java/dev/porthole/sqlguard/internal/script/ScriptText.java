@@ -1,9 +1,9 @@
 package dev.porthole.sqlguard.internal.script;
 
 import dev.porthole.core.PortholeException;
-import dev.porthole.sqlguard.internal.guard.Dialect;
-import dev.porthole.sqlguard.internal.guard.Lexer;
-import dev.porthole.sqlguard.internal.guard.Token;
+import dev.porthole.sqlguard.internal.sql.Dialect;
+import dev.porthole.sqlguard.internal.sql.Lexer;
+import dev.porthole.sqlguard.internal.sql.Token;
 import java.nio.CharBuffer;
 import org.jspecify.annotations.Nullable;
 

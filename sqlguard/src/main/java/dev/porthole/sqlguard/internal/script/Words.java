@@ -3,11 +3,11 @@ package dev.porthole.sqlguard.internal.script;
 import static java.util.Objects.requireNonNull;
 
 import dev.porthole.core.PortholeException;
-import dev.porthole.sqlguard.internal.guard.AbridgedTokens;
-import dev.porthole.sqlguard.internal.guard.Dialect;
-import dev.porthole.sqlguard.internal.guard.Lexer;
-import dev.porthole.sqlguard.internal.guard.Token;
-import dev.porthole.sqlguard.internal.guard.Token.Kind;
+import dev.porthole.sqlguard.internal.sql.AbridgedTokens;
+import dev.porthole.sqlguard.internal.sql.Dialect;
+import dev.porthole.sqlguard.internal.sql.Lexer;
+import dev.porthole.sqlguard.internal.sql.Token;
+import dev.porthole.sqlguard.internal.sql.Token.Kind;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Set;

@@ -3,12 +3,13 @@ package dev.porthole.sqlguard.internal.guard;
 import dev.porthole.core.Engine;
 import dev.porthole.core.PortholeException;
 import dev.porthole.sqlguard.internal.engine.EngineParts;
+import dev.porthole.sqlguard.internal.sql.Dialect;
 
 /** The guard as the tests call it. */
-final class Guards {
+public final class Guards {
     private Guards() {}
 
-    static Dialect dialect(Engine engine) {
+    public static Dialect dialect(Engine engine) {
         return EngineParts.of(engine).dialect();
     }
 

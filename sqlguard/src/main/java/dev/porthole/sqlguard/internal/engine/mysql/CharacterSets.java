@@ -1,9 +1,9 @@
 package dev.porthole.sqlguard.internal.engine.mysql;
 
 import dev.porthole.core.PortholeException;
-import dev.porthole.sqlguard.internal.guard.Token;
 import dev.porthole.sqlguard.internal.script.Step;
 import dev.porthole.sqlguard.internal.script.Words;
+import dev.porthole.sqlguard.internal.sql.Token;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;

@@ -3,10 +3,10 @@ package dev.porthole.sqlguard.internal.engine.mysql;
 import dev.porthole.core.Engine;
 import dev.porthole.sqlguard.internal.guard.BuiltIns;
 import dev.porthole.sqlguard.internal.guard.Candidate;
-import dev.porthole.sqlguard.internal.guard.Cursor;
-import dev.porthole.sqlguard.internal.guard.Dialect;
-import dev.porthole.sqlguard.internal.guard.Token;
-import dev.porthole.sqlguard.internal.guard.Token.Kind;
+import dev.porthole.sqlguard.internal.sql.Cursor;
+import dev.porthole.sqlguard.internal.sql.Dialect;
+import dev.porthole.sqlguard.internal.sql.Token;
+import dev.porthole.sqlguard.internal.sql.Token.Kind;
 import java.util.List;
 import java.util.Locale;
 

@@ -3,7 +3,7 @@ package dev.porthole.sqlguard.internal.engine.mysql;
 import dev.porthole.sqlguard.internal.guard.CheckedSql;
 import dev.porthole.sqlguard.internal.jdbc.Reading;
 import dev.porthole.sqlguard.internal.jdbc.Session;
-import dev.porthole.sqlguard.internal.jdbc.TopLevel;
+import dev.porthole.sqlguard.internal.query.TopLevel;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Optional;

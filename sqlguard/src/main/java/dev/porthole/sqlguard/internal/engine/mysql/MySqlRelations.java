@@ -6,15 +6,15 @@ import static java.util.stream.Collectors.joining;
 
 import dev.porthole.core.Engine;
 import dev.porthole.core.spi.ObjectName;
+import dev.porthole.sqlguard.internal.jdbc.Clearance;
 import dev.porthole.sqlguard.internal.jdbc.Jdbc;
 import dev.porthole.sqlguard.internal.jdbc.Session;
-import dev.porthole.sqlguard.internal.lineage.Clearance;
-import dev.porthole.sqlguard.internal.lineage.Relation;
-import dev.porthole.sqlguard.internal.lineage.Relation.Attribute;
-import dev.porthole.sqlguard.internal.lineage.RelationLookup;
-import dev.porthole.sqlguard.internal.lineage.ScriptLookup;
-import dev.porthole.sqlguard.internal.lineage.Vocabulary;
-import dev.porthole.sqlguard.internal.lineage.syntax.QualifiedName;
+import dev.porthole.sqlguard.internal.relation.Relation;
+import dev.porthole.sqlguard.internal.relation.Relation.Attribute;
+import dev.porthole.sqlguard.internal.relation.RelationLookup;
+import dev.porthole.sqlguard.internal.script.ScriptLookup;
+import dev.porthole.sqlguard.internal.sql.QualifiedName;
+import dev.porthole.sqlguard.internal.sql.WordList;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -31,10 +31,10 @@ import org.jspecify.annotations.Nullable;
  * equality with constants: given anything else, MariaDB opens every table there is.
  */
 final class MySqlRelations implements RelationLookup {
-    private static final Vocabulary SYSTEM_SCHEMAS = new Vocabulary("information_schema performance_schema mysql sys");
+    private static final WordList SYSTEM_SCHEMAS = new WordList("information_schema performance_schema mysql sys");
 
     /** Native on every supported server, so that they win over a stored function of the same name. */
-    private static final Vocabulary BUILT_INS = new Vocabulary("""
+    private static final WordList BUILT_INS = new WordList("""
             count sum avg min max group_concat std stddev stddev_pop stddev_samp variance var_pop var_samp bit_and
             bit_or bit_xor row_number rank dense_rank ntile lag lead first_value last_value nth_value percent_rank
             cume_dist coalesce ifnull nullif if isnull greatest least convert char binary decimal datetime match
@@ -51,7 +51,7 @@ final class MySqlRelations implements RelationLookup {
             uuid connection_id row_count found_rows last_insert_id
             """);
 
-    private static final Vocabulary SIDE_DOOR_COLUMNS = new Vocabulary("""
+    private static final WordList SIDE_DOOR_COLUMNS = new WordList("""
             authentication_string password priv user_password credentials auth_string histogram min_value max_value
             info info_binary processlist_info sql_text query query_sample_text trx_query current_statement
             last_statement waiting_query blocking_query statement_text statement argument lock_data message_text data

@@ -3,7 +3,7 @@ package dev.porthole.sqlguard.internal.engine.mysql;
 import dev.porthole.sqlguard.internal.guard.BuiltIns;
 import dev.porthole.sqlguard.internal.guard.Candidate;
 import dev.porthole.sqlguard.internal.guard.Hazard;
-import dev.porthole.sqlguard.internal.guard.Token;
+import dev.porthole.sqlguard.internal.sql.Token;
 import java.util.Set;
 
 /** What MySQL and MariaDB let a query do besides reading. */

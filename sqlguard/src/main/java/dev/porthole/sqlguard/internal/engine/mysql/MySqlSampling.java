@@ -2,14 +2,14 @@ package dev.porthole.sqlguard.internal.engine.mysql;
 
 import dev.porthole.core.spi.ObjectName;
 import dev.porthole.sqlguard.internal.jdbc.Jdbc;
-import dev.porthole.sqlguard.internal.lineage.Sampling;
 import dev.porthole.sqlguard.internal.lineage.ValueType;
-import dev.porthole.sqlguard.internal.lineage.Vocabulary;
+import dev.porthole.sqlguard.internal.relation.Sampling;
+import dev.porthole.sqlguard.internal.sql.WordList;
 import java.util.Optional;
 
 /** MySQL and MariaDB each have their own way to time a query, and each reads the other's as a comment. */
 final class MySqlSampling implements Sampling {
-    private static final Vocabulary TOO_SMALL = new Vocabulary("tinyint smallint mediumint float double real");
+    private static final WordList TOO_SMALL = new WordList("tinyint smallint mediumint float double real");
 
     @Override
     public String quoted(String name) {

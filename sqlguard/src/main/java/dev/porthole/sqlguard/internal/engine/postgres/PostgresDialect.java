@@ -2,9 +2,9 @@ package dev.porthole.sqlguard.internal.engine.postgres;
 
 import dev.porthole.core.Engine;
 import dev.porthole.sqlguard.internal.guard.Candidate;
-import dev.porthole.sqlguard.internal.guard.Cursor;
-import dev.porthole.sqlguard.internal.guard.Dialect;
-import dev.porthole.sqlguard.internal.guard.Token.Kind;
+import dev.porthole.sqlguard.internal.sql.Cursor;
+import dev.porthole.sqlguard.internal.sql.Dialect;
+import dev.porthole.sqlguard.internal.sql.Token.Kind;
 import java.util.HexFormat;
 import java.util.List;
 

@@ -3,7 +3,7 @@ package dev.porthole.sqlguard.internal.engine.postgres;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.porthole.sqlguard.internal.jdbc.Session;
-import dev.porthole.sqlguard.internal.lineage.Relation.Marking;
+import dev.porthole.sqlguard.internal.relation.Relation.Marking;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.HashMap;

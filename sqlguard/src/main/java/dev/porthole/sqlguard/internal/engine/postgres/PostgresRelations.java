@@ -2,14 +2,14 @@ package dev.porthole.sqlguard.internal.engine.postgres;
 
 import dev.porthole.core.Engine;
 import dev.porthole.core.spi.ObjectName;
+import dev.porthole.sqlguard.internal.jdbc.Clearance;
 import dev.porthole.sqlguard.internal.jdbc.Session;
-import dev.porthole.sqlguard.internal.lineage.Clearance;
-import dev.porthole.sqlguard.internal.lineage.Relation;
-import dev.porthole.sqlguard.internal.lineage.Relation.Attribute;
-import dev.porthole.sqlguard.internal.lineage.RelationLookup;
-import dev.porthole.sqlguard.internal.lineage.ScriptLookup;
-import dev.porthole.sqlguard.internal.lineage.Vocabulary;
-import dev.porthole.sqlguard.internal.lineage.syntax.QualifiedName;
+import dev.porthole.sqlguard.internal.relation.Relation;
+import dev.porthole.sqlguard.internal.relation.Relation.Attribute;
+import dev.porthole.sqlguard.internal.relation.RelationLookup;
+import dev.porthole.sqlguard.internal.script.ScriptLookup;
+import dev.porthole.sqlguard.internal.sql.QualifiedName;
+import dev.porthole.sqlguard.internal.sql.WordList;
 import java.sql.Array;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -26,28 +26,28 @@ final class PostgresRelations implements RelationLookup {
     private static final int MAX_RECHECKED_COLUMNS = 300;
 
     /** What looks like a call and is syntax, the common types, and the columns of the JSON functions. */
-    private static final Vocabulary SYNTAX = new Vocabulary("""
+    private static final WordList SYNTAX = new WordList("""
             coalesce nullif greatest least trim extract substring position overlay grouping normalize current_time
             current_timestamp localtime localtimestamp xmlelement xmlattributes xmlforest xmlconcat xmlparse xmlpi
             xmlroot xmlserialize xmltable xmlnamespaces int integer bigint smallint numeric decimal real double float
             text varchar char character boolean date time timestamp timestamptz interval uuid json jsonb key value
             """);
 
-    private static final Vocabulary CATALOG_FUNCTIONS = new Vocabulary("""
+    private static final WordList CATALOG_FUNCTIONS = new WordList("""
             pg_* _pg_* has_* to_reg* regclass* regtype* regproc* regnamespace* regrole* regoper* obj_description
             col_description shobj_description format_type row_security_active record_in currtid2
             """);
-    private static final Vocabulary HARMLESS_FUNCTIONS = new Vocabulary("""
+    private static final WordList HARMLESS_FUNCTIONS = new WordList("""
             pg_typeof pg_size_pretty pg_size_bytes pg_column_size pg_backend_pid pg_is_in_recovery pg_collation_for
             """);
-    private static final Vocabulary SIDE_DOOR_FUNCTIONS = new Vocabulary("""
+    private static final WordList SIDE_DOOR_FUNCTIONS = new WordList("""
             pg_stat_get_activity pg_stat_get_backend_activity pg_stat_statements pg_stat_monitor_internal pg_cursor
             pg_prepared_statement pg_mcv_list_items pg_show_all_file_settings pg_hba_file_rules pg_qualstats*
             pg_store_plans pg_show_plans query_to_xml* table_to_xml* dblink* crosstab* schema_to_xml*
             database_to_xml* cursor_to_xml* ts_stat connectby xpath_table get_raw_page bt_page_items pg_logical_slot_*
             current_query pg_get_backend_memory_contexts
             """);
-    private static final Vocabulary SIDE_DOOR_COLUMNS = new Vocabulary("""
+    private static final WordList SIDE_DOOR_COLUMNS = new WordList("""
             most_common_vals most_common_elems histogram_bounds range_bounds_histogram range_length_histogram
             stavalues* stxdmcv stxdexpr stxmcv query statement rolpassword passwd umoptions option_value subconninfo
             conninfo chunk_data data ident

@@ -3,7 +3,7 @@ package dev.porthole.sqlguard.internal.engine.postgres;
 import dev.porthole.sqlguard.internal.guard.BuiltIns;
 import dev.porthole.sqlguard.internal.guard.Candidate;
 import dev.porthole.sqlguard.internal.guard.Hazard;
-import dev.porthole.sqlguard.internal.guard.Token;
+import dev.porthole.sqlguard.internal.sql.Token;
 
 /** What PostgreSQL lets a query do besides reading. */
 final class PostgresRules {

@@ -2,14 +2,14 @@ package dev.porthole.sqlguard.internal.engine.postgres;
 
 import dev.porthole.core.spi.ObjectName;
 import dev.porthole.sqlguard.internal.jdbc.Jdbc;
-import dev.porthole.sqlguard.internal.lineage.Sampling;
 import dev.porthole.sqlguard.internal.lineage.ValueType;
-import dev.porthole.sqlguard.internal.lineage.Vocabulary;
+import dev.porthole.sqlguard.internal.relation.Sampling;
+import dev.porthole.sqlguard.internal.sql.WordList;
 import java.util.Optional;
 
 /** Any type can be read as text, so all are sampled but those that are known to hold nothing. */
 final class PostgresSampling implements Sampling {
-    private static final Vocabulary HARMLESS = new Vocabulary("""
+    private static final WordList HARMLESS = new WordList("""
             boolean smallint real double money date time timestamp interval uuid inet cidr macaddr* bit oid point line lseg
             box path polygon circle geometry geography vector halfvec int4range int8range numrange tsrange tstzrange
             daterange""");

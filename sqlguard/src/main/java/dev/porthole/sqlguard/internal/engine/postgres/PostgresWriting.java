@@ -3,7 +3,6 @@ package dev.porthole.sqlguard.internal.engine.postgres;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.porthole.core.PortholeException;
-import dev.porthole.sqlguard.internal.guard.Token;
 import dev.porthole.sqlguard.internal.jdbc.Session;
 import dev.porthole.sqlguard.internal.script.Effect;
 import dev.porthole.sqlguard.internal.script.ScriptText;
@@ -11,6 +10,7 @@ import dev.porthole.sqlguard.internal.script.Step;
 import dev.porthole.sqlguard.internal.script.Witness;
 import dev.porthole.sqlguard.internal.script.Words;
 import dev.porthole.sqlguard.internal.script.Writing;
+import dev.porthole.sqlguard.internal.sql.Token;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;

@@ -2,9 +2,9 @@ package dev.porthole.sqlguard.internal.engine.sqlite;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.porthole.sqlguard.internal.guard.Token;
 import dev.porthole.sqlguard.internal.jdbc.Jdbc;
-import dev.porthole.sqlguard.internal.lineage.Relation.Attribute;
+import dev.porthole.sqlguard.internal.relation.Relation.Attribute;
+import dev.porthole.sqlguard.internal.sql.Token;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;

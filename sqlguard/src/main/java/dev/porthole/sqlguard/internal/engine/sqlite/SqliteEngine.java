@@ -4,15 +4,15 @@ import dev.porthole.sqlguard.internal.backup.Dumper;
 import dev.porthole.sqlguard.internal.catalog.CatalogQueries;
 import dev.porthole.sqlguard.internal.diagnose.Inspector;
 import dev.porthole.sqlguard.internal.engine.EngineParts;
-import dev.porthole.sqlguard.internal.guard.Dialect;
 import dev.porthole.sqlguard.internal.jdbc.Connector;
 import dev.porthole.sqlguard.internal.jdbc.Errors;
 import dev.porthole.sqlguard.internal.jdbc.Reading;
 import dev.porthole.sqlguard.internal.jdbc.Values;
-import dev.porthole.sqlguard.internal.lineage.RelationLookup;
-import dev.porthole.sqlguard.internal.lineage.Sampling;
 import dev.porthole.sqlguard.internal.lineage.Semantics;
+import dev.porthole.sqlguard.internal.relation.RelationLookup;
+import dev.porthole.sqlguard.internal.relation.Sampling;
 import dev.porthole.sqlguard.internal.script.Writing;
+import dev.porthole.sqlguard.internal.sql.Dialect;
 
 /** The parts of SQLite. */
 public final class SqliteEngine implements EngineParts {

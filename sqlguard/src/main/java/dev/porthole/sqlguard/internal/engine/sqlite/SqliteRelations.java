@@ -2,16 +2,16 @@ package dev.porthole.sqlguard.internal.engine.sqlite;
 
 import dev.porthole.core.Engine;
 import dev.porthole.core.spi.ObjectName;
-import dev.porthole.sqlguard.internal.guard.Lexer;
-import dev.porthole.sqlguard.internal.guard.Token;
 import dev.porthole.sqlguard.internal.jdbc.Jdbc;
 import dev.porthole.sqlguard.internal.jdbc.Session;
-import dev.porthole.sqlguard.internal.lineage.Relation;
-import dev.porthole.sqlguard.internal.lineage.Relation.Attribute;
-import dev.porthole.sqlguard.internal.lineage.RelationLookup;
-import dev.porthole.sqlguard.internal.lineage.ScriptLookup;
-import dev.porthole.sqlguard.internal.lineage.Vocabulary;
-import dev.porthole.sqlguard.internal.lineage.syntax.QualifiedName;
+import dev.porthole.sqlguard.internal.relation.Relation;
+import dev.porthole.sqlguard.internal.relation.Relation.Attribute;
+import dev.porthole.sqlguard.internal.relation.RelationLookup;
+import dev.porthole.sqlguard.internal.script.ScriptLookup;
+import dev.porthole.sqlguard.internal.sql.Lexer;
+import dev.porthole.sqlguard.internal.sql.QualifiedName;
+import dev.porthole.sqlguard.internal.sql.Token;
+import dev.porthole.sqlguard.internal.sql.WordList;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -24,11 +24,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Resolves names in {@code main}. Nothing can be attached, and only a script can put anything in {@code temp}. */
 final class SqliteRelations implements RelationLookup {
-    private static final Vocabulary TABLE_FUNCTIONS =
-            new Vocabulary("json_each json_tree jsonb_each jsonb_tree generate_series");
-    private static final Vocabulary SHADOW_SUFFIXES =
-            new Vocabulary("config content data idx docsize segments segdir stat node parent rowid");
-    private static final Vocabulary SIDE_DOORS = new Vocabulary(
+    private static final WordList TABLE_FUNCTIONS =
+            new WordList("json_each json_tree jsonb_each jsonb_tree generate_series");
+    private static final WordList SHADOW_SUFFIXES =
+            new WordList("config content data idx docsize segments segdir stat node parent rowid");
+    private static final WordList SIDE_DOORS = new WordList(
             "sqlite_stat2.sample sqlite_stat3.sample sqlite_stat4.sample sqlite_stmt.sql sqlite_dbpage.data");
     private static final List<String> ROWID_NAMES = List.of("rowid", "_rowid_", "oid");
 

@@ -2,14 +2,14 @@ package dev.porthole.sqlguard.internal.engine.sqlite;
 
 import dev.porthole.core.spi.ObjectName;
 import dev.porthole.sqlguard.internal.jdbc.Jdbc;
-import dev.porthole.sqlguard.internal.lineage.Sampling;
 import dev.porthole.sqlguard.internal.lineage.ValueType;
-import dev.porthole.sqlguard.internal.lineage.Vocabulary;
+import dev.porthole.sqlguard.internal.relation.Sampling;
+import dev.porthole.sqlguard.internal.sql.WordList;
 import java.util.Optional;
 
 /** A column can hold anything, whatever its type. The first rows of a local file need no limit but the call's own. */
 final class SqliteSampling implements Sampling {
-    private static final Vocabulary HARMLESS = new Vocabulary("bool* date* time* real float* double");
+    private static final WordList HARMLESS = new WordList("bool* date* time* real float* double");
 
     @Override
     public String quoted(String name) {

@@ -1,8 +1,8 @@
 package dev.porthole.sqlguard.internal.engine.sqlite;
 
 import dev.porthole.sqlguard.internal.jdbc.Session;
-import dev.porthole.sqlguard.internal.lineage.RelationLookup;
-import dev.porthole.sqlguard.internal.lineage.ScriptLookup;
+import dev.porthole.sqlguard.internal.relation.RelationLookup;
+import dev.porthole.sqlguard.internal.script.ScriptLookup;
 import java.sql.SQLException;
 import java.util.List;
 import org.sqlite.SQLiteErrorCode;

@@ -1,12 +1,12 @@
 package dev.porthole.sqlguard.internal.engine.sqlite;
 
-import dev.porthole.sqlguard.internal.guard.Token;
 import dev.porthole.sqlguard.internal.jdbc.Session;
 import dev.porthole.sqlguard.internal.script.Effect;
 import dev.porthole.sqlguard.internal.script.ScriptText;
 import dev.porthole.sqlguard.internal.script.Step;
 import dev.porthole.sqlguard.internal.script.Words;
 import dev.porthole.sqlguard.internal.script.Writing;
+import dev.porthole.sqlguard.internal.sql.Token;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,13 +1,13 @@
 package dev.porthole.sqlguard.internal.engine.sqlserver;
 
-import dev.porthole.sqlguard.internal.guard.Token;
-import dev.porthole.sqlguard.internal.guard.Token.Kind;
-import dev.porthole.sqlguard.internal.lineage.syntax.Batch;
-import dev.porthole.sqlguard.internal.lineage.syntax.Span;
-import dev.porthole.sqlguard.internal.lineage.syntax.Untraceable;
+import dev.porthole.sqlguard.internal.parse.Untraceable;
+import dev.porthole.sqlguard.internal.script.Batch;
 import dev.porthole.sqlguard.internal.script.Effect;
+import dev.porthole.sqlguard.internal.script.Span;
 import dev.porthole.sqlguard.internal.script.Step;
 import dev.porthole.sqlguard.internal.script.Words;
+import dev.porthole.sqlguard.internal.sql.Token;
+import dev.porthole.sqlguard.internal.sql.Token.Kind;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.IntStream;

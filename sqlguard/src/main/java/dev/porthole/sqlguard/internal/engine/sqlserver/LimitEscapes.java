@@ -1,6 +1,6 @@
 package dev.porthole.sqlguard.internal.engine.sqlserver;
 
-import dev.porthole.sqlguard.internal.guard.Token;
+import dev.porthole.sqlguard.internal.sql.Token;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Stream;

@@ -2,8 +2,8 @@ package dev.porthole.sqlguard.internal.engine.sqlserver;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.porthole.sqlguard.internal.guard.Token;
 import dev.porthole.sqlguard.internal.script.Words;
+import dev.porthole.sqlguard.internal.sql.Token;
 import java.util.List;
 
 /**

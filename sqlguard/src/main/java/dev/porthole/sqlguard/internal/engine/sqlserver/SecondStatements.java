@@ -2,8 +2,8 @@ package dev.porthole.sqlguard.internal.engine.sqlserver;
 
 import dev.porthole.sqlguard.internal.guard.Candidate;
 import dev.porthole.sqlguard.internal.guard.Hazard;
-import dev.porthole.sqlguard.internal.guard.Token;
-import dev.porthole.sqlguard.internal.guard.Token.Kind;
+import dev.porthole.sqlguard.internal.sql.Token;
+import dev.porthole.sqlguard.internal.sql.Token.Kind;
 import java.util.Set;
 
 /** T-SQL needs no semicolon between statements, so every way to begin one is looked for at every token. */

@@ -5,8 +5,8 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.porthole.sqlguard.internal.jdbc.Jdbc;
 import dev.porthole.sqlguard.internal.jdbc.Session;
-import dev.porthole.sqlguard.internal.lineage.Relation.Attribute;
-import dev.porthole.sqlguard.internal.lineage.Relation.Marking;
+import dev.porthole.sqlguard.internal.relation.Relation.Attribute;
+import dev.porthole.sqlguard.internal.relation.Relation.Marking;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;

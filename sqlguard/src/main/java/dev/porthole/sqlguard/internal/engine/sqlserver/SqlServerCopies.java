@@ -3,7 +3,7 @@ package dev.porthole.sqlguard.internal.engine.sqlserver;
 import dev.porthole.core.spi.ObjectName;
 import dev.porthole.sqlguard.internal.jdbc.Jdbc;
 import dev.porthole.sqlguard.internal.jdbc.Session;
-import dev.porthole.sqlguard.internal.lineage.Relation;
+import dev.porthole.sqlguard.internal.relation.Relation;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;

@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import dev.porthole.sqlguard.internal.jdbc.Session;
-import dev.porthole.sqlguard.internal.lineage.Relation.Marking;
-import dev.porthole.sqlguard.internal.lineage.Vocabulary;
+import dev.porthole.sqlguard.internal.relation.Relation.Marking;
+import dev.porthole.sqlguard.internal.sql.WordList;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -51,7 +51,7 @@ final class SqlServerMarkings {
             ORDER BY m.table_id
             """;
 
-    private static final Vocabulary OPEN_LABELS = new Vocabulary("public general non-business");
+    private static final WordList OPEN_LABELS = new WordList("public general non-business");
 
     private final String prefix;
     private final String rows;

@@ -1,10 +1,10 @@
 package dev.porthole.sqlguard.internal.engine.sqlserver;
 
 import dev.porthole.sqlguard.internal.guard.CheckedSql;
-import dev.porthole.sqlguard.internal.guard.Token;
 import dev.porthole.sqlguard.internal.jdbc.Reading;
 import dev.porthole.sqlguard.internal.jdbc.Session;
-import dev.porthole.sqlguard.internal.jdbc.TopLevel;
+import dev.porthole.sqlguard.internal.query.TopLevel;
+import dev.porthole.sqlguard.internal.sql.Token;
 import java.util.List;
 import java.util.Optional;
 

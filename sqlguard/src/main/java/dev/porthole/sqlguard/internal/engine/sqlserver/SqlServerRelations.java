@@ -5,15 +5,15 @@ import static java.util.stream.Collectors.joining;
 
 import dev.porthole.core.Engine;
 import dev.porthole.core.spi.ObjectName;
-import dev.porthole.sqlguard.internal.guard.Lexer;
-import dev.porthole.sqlguard.internal.guard.Token;
 import dev.porthole.sqlguard.internal.jdbc.Jdbc;
 import dev.porthole.sqlguard.internal.jdbc.Session;
-import dev.porthole.sqlguard.internal.lineage.Relation;
-import dev.porthole.sqlguard.internal.lineage.RelationLookup;
-import dev.porthole.sqlguard.internal.lineage.ScriptLookup;
-import dev.porthole.sqlguard.internal.lineage.Vocabulary;
-import dev.porthole.sqlguard.internal.lineage.syntax.QualifiedName;
+import dev.porthole.sqlguard.internal.relation.Relation;
+import dev.porthole.sqlguard.internal.relation.RelationLookup;
+import dev.porthole.sqlguard.internal.script.ScriptLookup;
+import dev.porthole.sqlguard.internal.sql.Lexer;
+import dev.porthole.sqlguard.internal.sql.QualifiedName;
+import dev.porthole.sqlguard.internal.sql.Token;
+import dev.porthole.sqlguard.internal.sql.WordList;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -26,11 +26,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Resolves names with {@code OBJECT_ID}, which follows the login's default schema and the database's collation. */
 final class SqlServerRelations implements RelationLookup {
-    private static final Vocabulary TABLE_FUNCTIONS =
-            new Vocabulary("openjson string_split generate_series regexp_matches regexp_split_to_table");
+    private static final WordList TABLE_FUNCTIONS =
+            new WordList("openjson string_split generate_series regexp_matches regexp_split_to_table");
 
     /** The last line is PostgreSQL's, which Babelfish lets T-SQL call. */
-    private static final Vocabulary SIDE_DOOR_FUNCTIONS = new Vocabulary("""
+    private static final WordList SIDE_DOOR_FUNCTIONS = new WordList("""
             dm_db_stats_histogram
             dm_exec_sql_text dm_exec_input_buffer dm_exec_query_plan* dm_exec_text_query_plan
             dm_exec_query_statistics_xml dm_exec_cursors dm_fts_index_keyword* fn_get_sql fn_cdc_get_* loginproperty
@@ -38,12 +38,12 @@ final class SqlServerRelations implements RelationLookup {
             current_query pg_stat_get_activity pg_stat_get_backend_activity pg_cursor pg_prepared_statement
             """);
 
-    private static final Vocabulary SIDE_DOOR_COLUMNS = new Vocabulary("""
+    private static final WordList SIDE_DOOR_COLUMNS = new WordList("""
             password_hash password pwdhash query_sql_text query_plan query_hint_text query_text sql target_data record
             command_text last_sql_text range_high_key min_data_id max_data_id parameter_values
             base_id min_deep_data max_deep_data provider_string providerstring message_body record_image_*
             """);
-    private static final Vocabulary CATALOG_FUNCTIONS = new Vocabulary("""
+    private static final WordList CATALOG_FUNCTIONS = new WordList("""
             object_id object_name object_schema_name object_definition objectproperty objectpropertyex col_name
             col_length columnproperty index_col indexproperty indexkey_property ident_current ident_seed ident_incr
             stats_date has_perms_by_name permissions schema_id type_id

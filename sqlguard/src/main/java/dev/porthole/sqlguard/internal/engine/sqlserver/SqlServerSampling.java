@@ -2,17 +2,17 @@ package dev.porthole.sqlguard.internal.engine.sqlserver;
 
 import dev.porthole.core.spi.ObjectName;
 import dev.porthole.sqlguard.internal.jdbc.Jdbc;
-import dev.porthole.sqlguard.internal.lineage.Sampling;
 import dev.porthole.sqlguard.internal.lineage.ValueType;
-import dev.porthole.sqlguard.internal.lineage.Vocabulary;
+import dev.porthole.sqlguard.internal.relation.Sampling;
+import dev.porthole.sqlguard.internal.sql.WordList;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.Optional;
 
 /** T-SQL has no way to time a query, so the driver does it. */
 final class SqlServerSampling implements Sampling {
-    private static final Vocabulary TOO_SMALL = new Vocabulary("tinyint smallint float real");
-    private static final Vocabulary DOCUMENTS = new Vocabulary("xml json sql_variant");
+    private static final WordList TOO_SMALL = new WordList("tinyint smallint float real");
+    private static final WordList DOCUMENTS = new WordList("xml json sql_variant");
 
     @Override
     public String quoted(String name) {

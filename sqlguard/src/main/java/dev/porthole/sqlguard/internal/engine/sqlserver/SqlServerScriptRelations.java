@@ -5,12 +5,12 @@ import static java.util.Objects.requireNonNullElse;
 import dev.porthole.core.spi.ObjectName;
 import dev.porthole.sqlguard.internal.jdbc.Jdbc;
 import dev.porthole.sqlguard.internal.jdbc.Session;
-import dev.porthole.sqlguard.internal.lineage.Relation;
-import dev.porthole.sqlguard.internal.lineage.Relation.Attribute;
-import dev.porthole.sqlguard.internal.lineage.RelationLookup;
-import dev.porthole.sqlguard.internal.lineage.ScriptLookup;
-import dev.porthole.sqlguard.internal.lineage.Vocabulary;
-import dev.porthole.sqlguard.internal.lineage.syntax.Untraceable;
+import dev.porthole.sqlguard.internal.parse.Untraceable;
+import dev.porthole.sqlguard.internal.relation.Relation;
+import dev.porthole.sqlguard.internal.relation.Relation.Attribute;
+import dev.porthole.sqlguard.internal.relation.RelationLookup;
+import dev.porthole.sqlguard.internal.script.ScriptLookup;
+import dev.porthole.sqlguard.internal.sql.WordList;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
@@ -28,7 +28,7 @@ final class SqlServerScriptRelations implements ScriptLookup {
             FROM sys.triggers t WHERE t.parent_class = 1 AND t.is_disabled = 0
             """;
 
-    private static final Vocabulary HARMLESS_PROCEDURES = new Vocabulary("""
+    private static final WordList HARMLESS_PROCEDURES = new WordList("""
             sp_help* sp_columns* sp_tables sp_pkeys sp_fkeys sp_statistics sp_stored_procedures sp_sproc_columns
             sp_databases sp_depends sp_spaceused sp_who sp_who2 sp_lock sp_configure sp_rename sp_refreshview
             sp_refreshsqlmodule sp_recompile sp_updatestats sp_addextendedproperty sp_updateextendedproperty

@@ -1,0 +1,14 @@
+package dev.porthole.sqlguard.internal.gate;
+
+import dev.porthole.sqlguard.internal.guard.CheckedSql;
+import dev.porthole.sqlguard.internal.jdbc.Clearance;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A statement that the gate has let through, as it is to be sent.
+ *
+ * @param holdsRealValues whether masked values stand in it for the caller's pseudonyms, so that nothing may quote it
+ */
+public record Admission(
+        Clearance clearance, CheckedSql sql, List<@Nullable Object> parameters, boolean holdsRealValues) {}

@@ -1,0 +1,127 @@
+package dev.porthole.sqlguard.internal.gate;
+
+import dev.porthole.core.ErrorCode;
+import dev.porthole.core.PortholeException;
+import dev.porthole.core.env.Policy;
+import dev.porthole.sqlguard.internal.guard.CheckedSql;
+import dev.porthole.sqlguard.internal.lineage.Column;
+import dev.porthole.sqlguard.internal.lineage.Definitions;
+import dev.porthole.sqlguard.internal.lineage.Lookups;
+import dev.porthole.sqlguard.internal.lineage.Mentions;
+import dev.porthole.sqlguard.internal.lineage.Sources;
+import dev.porthole.sqlguard.internal.lineage.Taint;
+import dev.porthole.sqlguard.internal.lineage.Trace;
+import dev.porthole.sqlguard.internal.parse.CopiedQuery;
+import dev.porthole.sqlguard.internal.parse.ParsedQuery;
+import dev.porthole.sqlguard.internal.parse.Untraceable;
+import dev.porthole.sqlguard.internal.relation.Facts;
+import dev.porthole.sqlguard.internal.sql.QualifiedName;
+import java.util.List;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Decides on one statement, from one set of facts. */
+final class Decision {
+    private final Facts facts;
+    private final Policy policy;
+    private final CheckedSql sql;
+    private final Sources sources;
+    private boolean traced = true;
+    private Lookups lookups = new Lookups();
+
+    Decision(Facts facts, CheckedSql sql) {
+        this.facts = facts;
+        this.policy = facts.call().policy();
+        this.sql = sql;
+        this.sources = new Sources(facts);
+    }
+
+    static List<String> tablesOf(ParsedQuery parsed) {
+        return parsed.tables().stream().map(QualifiedName::toString).toList();
+    }
+
+    /** Whether it holds for any statement with the same copy and the same literals where it read them, for as long as its facts do. */
+    boolean isLasting() {
+        return traced && facts.isLasting();
+    }
+
+    /** The literals that the statement compares masked data with. */
+    Lookups lookups() {
+        return lookups;
+    }
+
+    /** Throws {@code not_allowed}. */
+    Leave onQuery(Supplier<CopiedQuery> copied) {
+        CopiedQuery query;
+        ParsedQuery parsed;
+        try {
+            query = copied.get();
+            parsed = Definitions.parse(query.copy());
+            if (AllowList.applies(facts.call())) {
+                new AllowList(facts).check(parsed);
+            }
+        } catch (Untraceable reason) {
+            if (AllowList.applies(facts.call())) {
+                checkUnparsed(reason);
+            }
+            return untraced(null, reason);
+        }
+        return masks(query, parsed);
+    }
+
+    private Leave masks(CopiedQuery query, ParsedQuery parsed) {
+        List<String> tables = tablesOf(parsed);
+        if (!policy.masks()) {
+            return Leave.unmasked(tables);
+        }
+        try {
+            Trace trace = new Trace(query, sources, null, policy.mask() == Policy.Mask.PII);
+            Leave leave = Leave.traced(tables, trace.outputs(), sources);
+            lookups = trace.rule().lookups();
+            return leave;
+        } catch (Untraceable reason) {
+            return untraced(tables, reason);
+        } catch (StackOverflowError tooDeep) {
+            return untraced(tables, new Untraceable("it is nested too deeply"));
+        } catch (PortholeException refusal) {
+            // All of an unknown table counts as masked, which is not what someone who mistyped its name needs to hear.
+            throw parsed.tables().stream()
+                    .filter(table -> facts.relation(table).isEmpty())
+                    .findFirst()
+                    .map(Decision::missing)
+                    .orElse(refusal);
+        }
+    }
+
+    private static PortholeException missing(QualifiedName table) {
+        return new PortholeException(
+                ErrorCode.SQL_ERROR,
+                "The table '" + table + "' does not exist, or the login cannot see it.",
+                "Use explore list_tables or list_views to see what does.",
+                new PortholeException.Subject(PortholeException.Subject.Kind.TABLE, table.toString()));
+    }
+
+    private Leave untraced(@Nullable List<String> tables, Untraceable reason) {
+        traced = false;
+        if (!policy.masks() || !new Mentions(sql.tokens(), sources, null).mayReadSensitive()) {
+            return new Leave(
+                    tables, List.of(Column.run(Taint.CLEAR)), List.of(), sources.touchedSensitive(), List.of());
+        }
+        String why = "may read a sensitive column, and cannot be traced: " + reason.getMessage() + ".";
+        if (policy.mask() == Policy.Mask.PII) {
+            throw PortholeException.notAllowed(
+                    "This query " + why, "Write it in plainer SQL, or name only columns that are not masked.");
+        }
+        return Leave.maskedWhole(tables, List.of("All is masked, since the statement " + why), true);
+    }
+
+    private void checkUnparsed(Untraceable reason) {
+        try {
+            new AllowList(facts).checkUnparsed(new Mentions(sql.tokens(), sources, null).names(), reason);
+        } catch (Untraceable tooMany) {
+            throw PortholeException.notAllowed(
+                    "The databases that this query reads cannot be proven: " + tooMany.getMessage() + ".",
+                    "Split it into smaller queries.");
+        }
+    }
+}

@@ -1,0 +1,141 @@
+package dev.porthole.sqlguard.internal.gate;
+
+import dev.porthole.core.Engine;
+import dev.porthole.sqlguard.internal.lineage.Definitions;
+import dev.porthole.sqlguard.internal.parse.ParsedQuery;
+import dev.porthole.sqlguard.internal.parse.Untraceable;
+import dev.porthole.sqlguard.internal.relation.LruCache;
+import dev.porthole.sqlguard.internal.sql.Name;
+import dev.porthole.sqlguard.internal.sql.QualifiedName;
+import dev.porthole.sqlguard.internal.sql.Token;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The names that a definition uses. A query is parsed. A program, or a query that cannot be parsed, is only scanned.
+ *
+ * @param tables what it reads; if it was scanned, what stands where a table would
+ * @param words other names that could be tables
+ * @param quotedCalls the functions whose names are in quotes, which is how MySQL stores a call of the user's own
+ * @param runsText whether it runs SQL that it holds in a string
+ */
+record DefinitionNames(
+        boolean parsed,
+        Set<QualifiedName> tables,
+        Set<QualifiedName> words,
+        Set<QualifiedName> functions,
+        Set<QualifiedName> tableFunctions,
+        Set<QualifiedName> quotedCalls,
+        boolean runsText) {
+    private static final Set<String> BEFORE_A_TABLE = Set.of("FROM", "JOIN", "APPLY");
+    private static final Set<String> AFTER_THE_TABLES = Set.of("SELECT", "WHERE", "BY", "HAVING", "SET", "VALUES");
+    private static final Set<String> RUNS_TEXT = Set.of("EXEC", "EXECUTE", "PREPARE");
+    private static final int LONGEST_KEPT = 10_000;
+
+    /** Discovery asks about every view of a database on each call. */
+    private static final LruCache<Key, DefinitionNames> KNOWN = new LruCache<>(10_000);
+
+    private record Key(Engine engine, String text, boolean query) {}
+
+    /** Empty for a text that is withheld, or that is not in the engine's language. */
+    static Optional<DefinitionNames> of(Engine engine, @Nullable String text, boolean query) {
+        if (text == null) {
+            return Optional.empty();
+        }
+        Key key = new Key(engine, text, query);
+        DefinitionNames known = KNOWN.get(key);
+        if (known == null) {
+            Definitions definitions = new Definitions(engine);
+            known = definitions
+                    .tokens(text)
+                    .map(tokens -> query ? parse(engine, definitions, tokens) : scan(engine, tokens))
+                    .orElse(null);
+            KNOWN.set(key, text.length() > LONGEST_KEPT ? null : known);
+        }
+        return Optional.ofNullable(known);
+    }
+
+    private static DefinitionNames parse(Engine engine, Definitions definitions, List<Token> tokens) {
+        DefinitionNames scanned = scan(engine, tokens);
+        try {
+            ParsedQuery parsed = Definitions.parse(definitions.query(tokens).copy());
+            return new DefinitionNames(
+                    true,
+                    parsed.tables(),
+                    parsed.doubtfulTables(),
+                    parsed.functions(),
+                    parsed.tableFunctions(),
+                    scanned.quotedCalls(),
+                    false);
+        } catch (Untraceable untraceable) {
+            return scanned;
+        }
+    }
+
+    private static DefinitionNames scan(Engine engine, List<Token> tokens) {
+        Set<QualifiedName> tables = new LinkedHashSet<>();
+        Set<QualifiedName> words = new LinkedHashSet<>();
+        Set<QualifiedName> functions = new LinkedHashSet<>();
+        Set<QualifiedName> tableFunctions = new LinkedHashSet<>();
+        Set<QualifiedName> quotedCalls = new HashSet<>();
+        BitSet inFrom = new BitSet();
+        boolean tableIsDue = false;
+        boolean runsText = false;
+        for (int index = 0; index < tokens.size(); ) {
+            Token token = tokens.get(index);
+            List<Name> parts = new ArrayList<>();
+            int end = readName(engine, tokens, index, parts);
+            QualifiedName name = new QualifiedName(List.copyOf(parts));
+            if (parts.isEmpty()) {
+                if (token.isSymbol("(")) {
+                    inFrom.set(token.depth() + 1, tableIsDue);
+                } else {
+                    inFrom.set(token.depth(), inFrom.get(token.depth()) && !token.isSymbol(";"));
+                    tableIsDue = token.isSymbol(",") && inFrom.get(token.depth());
+                }
+            } else if (BEFORE_A_TABLE.contains(token.keyword()) || AFTER_THE_TABLES.contains(token.keyword())) {
+                tableIsDue = BEFORE_A_TABLE.contains(token.keyword());
+                inFrom.set(token.depth(), tableIsDue);
+            } else {
+                boolean called = end < tokens.size() && tokens.get(end).isSymbol("(");
+                (tableIsDue ? tables : words).add(name);
+                if (called) {
+                    (tableIsDue ? tableFunctions : functions).add(name);
+                }
+                if (called && tokens.get(end - 1).kind() == Token.Kind.QUOTED_NAME) {
+                    quotedCalls.add(name);
+                }
+                runsText |= RUNS_TEXT.contains(token.keyword())
+                        && end < tokens.size()
+                        && !tokens.get(end).is("AS");
+                tableIsDue = false;
+            }
+            index = end;
+        }
+        return new DefinitionNames(false, tables, words, functions, tableFunctions, quotedCalls, runsText);
+    }
+
+    /** Adds the parts of the name that starts here, if one does, and returns where the next token is. */
+    private static int readName(Engine engine, List<Token> tokens, int start, List<Name> parts) {
+        int index = start;
+        // Where a name belongs, SQLite takes a string for one.
+        while (index < tokens.size()
+                && (tokens.get(index).isName()
+                        || (engine == Engine.SQLITE && tokens.get(index).kind() == Token.Kind.STRING))) {
+            parts.add(Name.of(engine, tokens.get(index++)));
+            if (index == tokens.size() || !tokens.get(index).isSymbol(".")) {
+                break;
+            }
+            while (++index < tokens.size() && tokens.get(index).isSymbol(".")) {
+                parts.add(Name.quoted(engine, ""));
+            }
+        }
+        return Math.max(index, start + 1);
+    }
+}

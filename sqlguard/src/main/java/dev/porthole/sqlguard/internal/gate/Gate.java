@@ -1,0 +1,238 @@
+package dev.porthole.sqlguard.internal.gate;
+
+import dev.porthole.core.PortholeException;
+import dev.porthole.core.env.Endpoint;
+import dev.porthole.core.env.Policy;
+import dev.porthole.core.spi.Call;
+import dev.porthole.core.spi.catalog.ColumnMask;
+import dev.porthole.sqlguard.internal.guard.CheckedSql;
+import dev.porthole.sqlguard.internal.jdbc.Errors;
+import dev.porthole.sqlguard.internal.jdbc.Session;
+import dev.porthole.sqlguard.internal.lineage.Definitions;
+import dev.porthole.sqlguard.internal.lineage.Lookups;
+import dev.porthole.sqlguard.internal.lineage.Sources;
+import dev.porthole.sqlguard.internal.parse.CopiedQuery;
+import dev.porthole.sqlguard.internal.parse.Literals;
+import dev.porthole.sqlguard.internal.parse.ParsedQuery;
+import dev.porthole.sqlguard.internal.parse.ParserCopy;
+import dev.porthole.sqlguard.internal.parse.Untraceable;
+import dev.porthole.sqlguard.internal.relation.Facts;
+import dev.porthole.sqlguard.internal.relation.LruCache;
+import dev.porthole.sqlguard.internal.relation.Relation;
+import dev.porthole.sqlguard.internal.relation.Samples;
+import dev.porthole.sqlguard.internal.script.ScriptTracer;
+import dev.porthole.sqlguard.internal.sql.QualifiedName;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.BooleanSupplier;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** Holds a statement to the allow-list, and traces its outputs for the masks. */
+public final class Gate {
+    private final LruCache<Facts.Key, List<Relation>> relations = new LruCache<>(2_000);
+    private final Samples samples = new Samples();
+    private final LruCache<Question, Remembered> decisions = new LruCache<>(256);
+
+    /** All that a decision depends on, besides the catalog, the samples and a few literals. */
+    private record Question(
+            String environment,
+            ParserCopy copy,
+            Endpoint endpoint,
+            @Nullable String database,
+            Policy policy) {}
+
+    /** A decision, and the tests of whether it holds for another statement. */
+    private record Remembered(
+            Leave leave, Lookups lookups, Predicate<Literals> sameLiterals, BooleanSupplier sameSamples) {}
+
+    /** The tables that a statement reads, as written; empty when they cannot be proven. */
+    public static Optional<List<String>> tablesOf(CheckedSql sql) {
+        if (!sql.isQuery()) {
+            QualifiedName table = Report.of(sql).table();
+            return Report.mayReadTables(sql)
+                    ? Optional.empty()
+                    : Optional.of(table == null ? List.of() : List.of(table.toString()));
+        }
+        try {
+            ParserCopy copy =
+                    CopiedQuery.of(sql.engine(), sql.tokens(), List.of()).copy();
+            return Optional.of(copy.namesNothing() ? List.of() : Decision.tablesOf(Definitions.parse(copy)));
+        } catch (Untraceable untraceable) {
+            return Optional.empty();
+        }
+    }
+
+    /** Clears a statement by the catalog as it is now, or throws {@code not_allowed}. There is nothing to recheck. */
+    public Admission admit(Session session, CheckedSql sql, List<@Nullable Object> parameters) throws SQLException {
+        return decide(session, sql, parameters, true);
+    }
+
+    /** As {@link #admit}, but it may rest on remembered facts, to save a round trip. A refusal never does. */
+    public Admission admitFromMemory(Session session, CheckedSql sql, List<@Nullable Object> parameters)
+            throws SQLException {
+        return decide(session, sql, parameters, false);
+    }
+
+    /** How queries treat each column of a table or a view; empty if there is none by this name. */
+    public List<ColumnMask> masks(Session session, QualifiedName name) throws SQLException {
+        try {
+            return masks(new Facts(session, relations, samples, true), name);
+        } catch (SQLException error) {
+            if (session.engine().errors().read(error).kind() != Errors.Kind.LOCKED) {
+                throw error;
+            }
+            // A table can be described while its rows are locked.
+            return masks(Facts.withoutSamples(session, relations), name);
+        }
+    }
+
+    private static List<ColumnMask> masks(Facts facts, QualifiedName name) throws SQLException {
+        try {
+            return facts.relation(name)
+                    .map(relation -> ColumnMasks.of(new Sources(facts), relation))
+                    .orElse(List.of());
+        } catch (Untraceable tooMuch) {
+            String reason = "it cannot be traced: " + tooMuch.getMessage();
+            return facts.relation(name).stream()
+                    .flatMap(relation -> relation.attributes().stream())
+                    .map(column -> new ColumnMask(column.name(), ColumnMask.Level.MASKED, "", reason))
+                    .toList();
+        } catch (Facts.LookupFailed failure) {
+            throw failure.error();
+        }
+    }
+
+    /** What follows a script that {@code execute} is about to run in this session. */
+    public ScriptTracer tracerFor(Session session) {
+        return new ScriptTracer(session);
+    }
+
+    private Admission decide(Session session, CheckedSql sql, List<@Nullable Object> parameters, boolean fresh)
+            throws SQLException {
+        Call call = session.call();
+        if (!call.policy().masks() && !AllowList.applies(call)) {
+            return new Admission(unrestricted(session, sql, fresh), sql, parameters, false);
+        }
+        try {
+            CopiedQuery query = sql.isQuery() ? copied(sql, parameters) : null;
+            Remembered decided = sql.isQuery()
+                    ? decideOnQuery(session, sql, parameters, query, fresh)
+                    : decideOnReport(session, sql);
+            Admission admission = new Admission(
+                    fresh ? decided.leave().withRechecks(List.of()) : decided.leave(), sql, parameters, false);
+            if (call.policy().masks() && RealValues.areWanted(sql, parameters)) {
+                if (query == null) {
+                    throw RealValues.misplaced();
+                }
+                admission = RealValues.put(session, admission, query.literals(), decided.lookups());
+            }
+            if (query != null && call.policy().mask() == Policy.Mask.PII) {
+                call.spendLookups(decided.lookups().guesses(query.literals()));
+            }
+            return admission;
+        } catch (Facts.LookupFailed failure) {
+            throw failure.error();
+        }
+    }
+
+    private Remembered decideOnReport(Session session, CheckedSql sql) {
+        Report.of(sql).check(sql, new Facts(session, relations, samples, true));
+        return withoutMasks(tablesOf(sql).orElse(null));
+    }
+
+    private static Remembered withoutMasks(@Nullable List<String> tables) {
+        return new Remembered(Leave.unmasked(tables), new Lookups(), literals -> true, () -> true);
+    }
+
+    /** With nothing to hide, the catalog is asked only about the functions that the statement itself calls. */
+    private Leave unrestricted(Session session, CheckedSql sql, boolean fresh) throws SQLException {
+        if (!sql.isQuery()) {
+            return Leave.unmasked(tablesOf(sql).orElse(null));
+        }
+        try {
+            ParserCopy copy =
+                    CopiedQuery.of(sql.engine(), sql.tokens(), List.of()).copy();
+            if (copy.namesNothing()) {
+                return Leave.unmasked(List.of());
+            }
+            ParsedQuery parsed = Definitions.parse(copy);
+            boolean calls =
+                    !parsed.functions().isEmpty() || !parsed.tableFunctions().isEmpty();
+            if (calls && session.engine().relations().letsFunctionsKeepState()) {
+                Facts facts = new Facts(session, relations, samples, fresh);
+                facts.loadFunctions(parsed.functions(), false);
+                facts.loadFunctions(parsed.tableFunctions(), true);
+                discardAfterUserFunction(session, facts);
+            }
+            return Leave.unmasked(Decision.tablesOf(parsed));
+        } catch (Untraceable untraceable) {
+            return Leave.unmasked(null);
+        } catch (Facts.LookupFailed failure) {
+            throw failure.error();
+        }
+    }
+
+    /** Such a decision is never kept, so this is reached each time. */
+    private static void discardAfterUserFunction(Session session, Facts facts) {
+        if (facts.lookup().letsFunctionsKeepState() && facts.metUserFunction()) {
+            session.discardAfterUse();
+        }
+    }
+
+    private Remembered decideOnQuery(
+            Session session,
+            CheckedSql sql,
+            List<@Nullable Object> parameters,
+            @Nullable CopiedQuery query,
+            boolean fresh) {
+        if (query != null && query.copy().namesNothing()) {
+            return withoutMasks(List.of());
+        }
+        Call call = session.call();
+        Question question = query != null && query.copy().isSmall()
+                ? new Question(call.environment().name(), query.copy(), call.endpoint(), call.database(), call.policy())
+                : null;
+        if (query != null && question != null) {
+            Remembered known = fresh ? null : decisions.get(question);
+            if (known != null
+                    && known.sameSamples().getAsBoolean()
+                    && known.sameLiterals().test(query.literals())) {
+                return known;
+            }
+            decisions.set(question, null);
+        }
+        Facts facts = new Facts(session, relations, samples, fresh);
+        Decision decision = new Decision(facts, sql);
+        try {
+            // With no copy, making one again throws the reason.
+            Leave leave = decision.onQuery(
+                    () -> query != null ? query : CopiedQuery.of(sql.engine(), sql.tokens(), parameters));
+            Remembered decided = new Remembered(
+                    leave.withRechecks(facts.rechecks()),
+                    decision.lookups(),
+                    query == null ? literals -> false : query.literals().sameWhereConsulted(),
+                    facts.samplesUnchanged());
+            if (question != null && decision.isLasting()) {
+                decisions.set(question, decided);
+            }
+            discardAfterUserFunction(session, facts);
+            return decided;
+        } catch (PortholeException refusal) {
+            if (!facts.recalled()) {
+                throw refusal;
+            }
+            return decideOnQuery(session, sql, parameters, query, true);
+        }
+    }
+
+    /** Null for a query whose syntax is not known. */
+    private static @Nullable CopiedQuery copied(CheckedSql sql, List<@Nullable Object> parameters) {
+        try {
+            return CopiedQuery.of(sql.engine(), sql.tokens(), parameters);
+        } catch (Untraceable untraceable) {
+            return null;
+        }
+    }
+}

@@ -1,5 +1,0 @@
-/** Reads a query into a small model that keeps only what lineage needs, or says that it cannot. */
-@NullMarked
-package dev.porthole.sqlguard.internal.lineage.syntax;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,282 @@
+package dev.porthole.sqlguard.internal.parse;
+
+import dev.porthole.core.Engine;
+import dev.porthole.sqlguard.internal.sql.Name;
+import dev.porthole.sqlguard.internal.sql.QualifiedName;
+import dev.porthole.sqlguard.internal.sql.Token;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Moves through a statement's tokens while its {@link ParserCopy} is written, and sees that no word goes unrecorded. */
+final class Copier {
+    private static final Token END = new Token(Token.Kind.SYMBOL, ")", "", 0, 0, 0);
+
+    private final Engine engine;
+    private final List<Token> tokens;
+    private final List<@Nullable Object> parameters;
+    private final int[] closings;
+    private final CopyText text = new CopyText();
+    private final List<String> names = new ArrayList<>();
+    private final List<String> syntaxWords = new ArrayList<>();
+    private final List<QualifiedName> types = new ArrayList<>();
+    private int position;
+    private int parametersPassed;
+
+    Copier(Engine engine, List<Token> tokens, List<@Nullable Object> parameters) {
+        this.engine = engine;
+        this.tokens = tokens;
+        this.parameters = parameters;
+        this.closings = closings(tokens);
+    }
+
+    /** For each opening parenthesis, where its closing one is. */
+    private static int[] closings(List<Token> tokens) {
+        int[] closings = new int[tokens.size()];
+        int open = -1;
+        for (int index = 0; index < tokens.size(); index++) {
+            if (tokens.get(index).isSymbol("(")) {
+                // Until it closes, the slot links to the parenthesis around it.
+                closings[index] = open;
+                open = index;
+            } else if (tokens.get(index).isSymbol(")") && open >= 0) {
+                int outer = closings[open];
+                closings[open] = index;
+                open = outer;
+            }
+        }
+        if (open >= 0) {
+            throw new Untraceable("a parenthesis is never closed");
+        }
+        return closings;
+    }
+
+    CopiedQuery finish() {
+        if (position < tokens.size()) {
+            throw unexpected();
+        }
+        return new CopiedQuery(
+                new ParserCopy(engine, text.finish(), names, syntaxWords, types, text.details()), text.literals());
+    }
+
+    boolean on(Engine candidate) {
+        return engine == candidate;
+    }
+
+    /** The token this far ahead. The end of the statement reads as a closing parenthesis. */
+    Token peek(int offset) {
+        return position + offset < tokens.size() ? tokens.get(position + offset) : END;
+    }
+
+    String keyword() {
+        return peek(0).keyword();
+    }
+
+    boolean at(String symbol) {
+        return peek(0).isSymbol(symbol);
+    }
+
+    /** The offset just past the parentheses that open at {@code offset}. */
+    int pastGroup(int offset) {
+        return closings[position + offset] - position + 1;
+    }
+
+    /** Whether the parentheses that open at {@code offset} hold a query. */
+    boolean opensQuery(int offset) {
+        if (!peek(offset).isSymbol("(")) {
+            return false;
+        }
+        if (peek(offset + 1).isSymbol("(")) {
+            Token after = peek(pastGroup(offset + 1));
+            return (after.isSymbol(")") || Keywords.startsClause(this, after)) && opensQuery(offset + 1);
+        }
+        return Keywords.startsQuery(peek(offset + 1));
+    }
+
+    /** Passes one token without copying it. */
+    Token pass() {
+        if (position >= tokens.size()) {
+            throw unexpected();
+        }
+        Token token = tokens.get(position++);
+        if (token.isName()) {
+            syntaxWords.add(token.kind() == Token.Kind.WORD ? token.keyword() : token.value());
+        } else if (token.isSymbol("?")) {
+            parametersPassed++;
+        }
+        return token;
+    }
+
+    /** Passes these words if they come next, all of them. */
+    boolean pass(String... words) {
+        for (int offset = 0; offset < words.length; offset++) {
+            if (!peek(offset).is(words[offset])) {
+                return false;
+            }
+        }
+        skip(words.length);
+        return true;
+    }
+
+    boolean passAny(Set<String> words) {
+        return words.contains(keyword()) && skip(1);
+    }
+
+    boolean passSymbol(String symbol) {
+        return at(symbol) && skip(1);
+    }
+
+    void expect(String symbol) {
+        if (!passSymbol(symbol)) {
+            throw unexpected();
+        }
+    }
+
+    /** Passes tokens without copying them, and returns true. */
+    boolean skip(int count) {
+        for (int index = 0; index < count; index++) {
+            pass();
+        }
+        return true;
+    }
+
+    /** Leaves out what the grammar lets hold no expression, such as a hint or a type, up to an offset. */
+    boolean omit(int count) {
+        for (int offset = 0; offset < count; offset++) {
+            if (peek(0).is("SELECT") || peek(0).is("FROM")) {
+                throw unexpected();
+            }
+            pass();
+        }
+        return true;
+    }
+
+    /** Leaves out the parentheses that come next, if any do. */
+    boolean omitGroup() {
+        return at("(") && omit(pastGroup(0));
+    }
+
+    /** Leaves out a list that defines columns, whose names are no use of any other. */
+    void omitDefinitions() {
+        int recorded = syntaxWords.size();
+        noteColumnTypes();
+        omitGroup();
+        syntaxWords.subList(recorded, syntaxWords.size()).clear();
+    }
+
+    /** Leaves out a type that ends at an offset, notes its name, and returns it as {@link Term.Cast} spells it. */
+    String omitType(int length) {
+        StringBuilder type = new StringBuilder();
+        for (int offset = 0; offset < length; offset++) {
+            Token token = peek(offset);
+            type.append(offset > 0 && token.isName() && peek(offset - 1).isName() ? " " : "");
+            // In PostgreSQL, "char" is another type than char.
+            type.append(token.kind() == Token.Kind.QUOTED_NAME ? '"' + token.value() + '"' : token.value());
+        }
+        noteType(0);
+        omit(length);
+        return type.toString().toLowerCase(Locale.ROOT);
+    }
+
+    /** Writes a cast of the operand that was just copied. */
+    void cast(String type) {
+        write(" * ").write(Marker.CAST.opening());
+        text.detail(type);
+        write(")");
+    }
+
+    /** Writes an operator that gives a value. Its name is empty if no rule knows it. */
+    Copier operator(String name) {
+        write(" + ");
+        text.detail(name);
+        return write(" + ");
+    }
+
+    /** Notes the types in the list of columns that comes next, if one does. In PostgreSQL each may be a table. */
+    void noteColumnTypes() {
+        int end = on(Engine.POSTGRES) && at("(") ? pastGroup(0) : 0;
+        for (int offset = 2; offset < end; offset++) {
+            Token separator = peek(offset - 2);
+            if ((separator.isSymbol("(") || separator.isSymbol(","))
+                    && peek(offset).isName()) {
+                noteType(offset);
+            }
+        }
+    }
+
+    private void noteType(int start) {
+        List<Name> parts = new ArrayList<>(List.of(Name.of(engine, peek(start))));
+        for (int offset = start + 1; peek(offset).isSymbol("."); offset += 2) {
+            parts.add(Name.of(engine, peek(offset + 1)));
+        }
+        types.add(new QualifiedName(parts));
+    }
+
+    Copier write(String piece) {
+        text.write(piece);
+        return this;
+    }
+
+    /** Copies the next token as a name. */
+    void name() {
+        write(standIn());
+    }
+
+    /** Takes the next token as a name, and returns what stands for it. */
+    String standIn() {
+        Token token = peek(0);
+        if (token.kind() == Token.Kind.SYMBOL || token.kind() == Token.Kind.NUMBER || isRenamedBySqlite(token)) {
+            throw unexpected();
+        }
+        position++;
+        names.add(token.kind() == Token.Kind.WORD ? token.value() : '"' + token.value());
+        return "n" + (names.size() - 1);
+    }
+
+    /** SQLite calls a repeated column {@code a:1} and one named true {@code column1}, which may shift other names. */
+    private boolean isRenamedBySqlite(Token token) {
+        String name = token.value();
+        int colon = name.lastIndexOf(':');
+        return on(Engine.SQLITE)
+                && (name.equalsIgnoreCase("true")
+                        || name.equalsIgnoreCase("false")
+                        || (colon >= 0 && name.substring(colon + 1).chars().allMatch(Character::isDigit)));
+    }
+
+    /** Copies a name with its qualifiers, up to a final {@code .*}. */
+    void qualifiedName() {
+        name();
+        while (at(".") && !peek(1).isSymbol("*")) {
+            pass();
+            write(".");
+            if (!at(".")) {
+                name();
+            }
+        }
+    }
+
+    /** The value of the {@code ?} that comes next; an empty text if none is bound. */
+    @Nullable
+    Object parameter() {
+        return parametersPassed < parameters.size() ? parameters.get(parametersPassed) : "";
+    }
+
+    /** Where the token that comes next is among the parameters if it is a {@code ?}, and otherwise among the tokens. */
+    int position() {
+        return at("?") ? parametersPassed : position;
+    }
+
+    CopyText text() {
+        return text;
+    }
+
+    Untraceable unexpected() {
+        Token token = peek(0);
+        boolean literal = token.kind() == Token.Kind.STRING || token.kind() == Token.Kind.NUMBER;
+        String word = token.value().substring(0, Math.min(token.value().length(), 40));
+        return new Untraceable("its syntax is not known at "
+                + (position >= tokens.size() ? "its end" : literal ? "a literal" : "'" + word + "'"));
+    }
+}

@@ -1,0 +1,167 @@
+package dev.porthole.sqlguard.internal.parse;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.porthole.core.Engine;
+import dev.porthole.sqlguard.internal.sql.Name;
+import dev.porthole.sqlguard.internal.sql.QualifiedName;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import net.sf.jsqlparser.expression.Alias;
+import net.sf.jsqlparser.schema.Table;
+import net.sf.jsqlparser.statement.select.FromItem;
+import net.sf.jsqlparser.statement.select.Join;
+import net.sf.jsqlparser.statement.select.ParenthesedFromItem;
+import net.sf.jsqlparser.statement.select.Select;
+import net.sf.jsqlparser.statement.select.TableFunction;
+import org.jspecify.annotations.Nullable;
+
+/** Turns the parser's {@code FROM} clauses into {@link Source}s, and tells tables from common table expressions. */
+final class SourceReader {
+    private final Engine engine;
+    private final StandIns standIns;
+    private final QueryReader queries;
+    private final TermReader terms;
+    private final Deque<CommonTables> inScope = new ArrayDeque<>();
+    private final Set<QualifiedName> tables = new LinkedHashSet<>();
+    private final Set<QualifiedName> doubtfulTables = new LinkedHashSet<>();
+    private final Set<QualifiedName> functions = new LinkedHashSet<>();
+    private int commonTableCount;
+
+    SourceReader(Engine engine, StandIns standIns, QueryReader queries, TermReader terms) {
+        this.engine = engine;
+        this.standIns = standIns;
+        this.queries = queries;
+        this.terms = terms;
+    }
+
+    Set<QualifiedName> tables() {
+        return tables;
+    }
+
+    Set<QualifiedName> doubtfulTables() {
+        return doubtfulTables;
+    }
+
+    Set<QualifiedName> functions() {
+        return functions;
+    }
+
+    CommonTables declare(List<Name> names, boolean recursive) {
+        CommonTables declared = new CommonTables(engine, names, recursive, commonTableCount);
+        commonTableCount += names.size();
+        inScope.push(declared);
+        return declared;
+    }
+
+    void undeclare() {
+        inScope.pop();
+    }
+
+    /** One source for each entry between commas. In SQLite a comma is a join like any other. */
+    List<Source> from(@Nullable FromItem first, @Nullable List<Join> joins) {
+        if (first == null) {
+            return List.of();
+        }
+        List<Source> entries = new ArrayList<>();
+        Source left = source(first);
+        boolean mayNest = false;
+        for (Join join : requireNonNullElse(joins, List.<Join>of())) {
+            if (join.isSimple() && engine != Engine.SQLITE) {
+                entries.add(left);
+                left = source(join.getFromItem());
+                mayNest = false;
+                continue;
+            }
+            left = join(left, join);
+            boolean byName = join.isNatural() || !join.getUsingColumns().isEmpty();
+            if (byName && mayNest) {
+                throw new Untraceable("a join by column names follows a join with no condition");
+            }
+            mayNest |= engine != Engine.SQLITE
+                    && !byName
+                    && join.getOnExpressions().isEmpty();
+        }
+        entries.add(left);
+        return entries;
+    }
+
+    private Source join(Source left, Join join) {
+        FromItem right = join.getFromItem();
+        if (right instanceof TableFunction function
+                && isPivot(function.getFunction().getName())) {
+            return aliased(new Source.Pivoted(left, (Term.Marked) terms.call(function.getFunction())), right);
+        }
+        return new Source.Joined(
+                left,
+                source(right),
+                join.isLeft() || join.isFull(),
+                join.isRight() || join.isFull(),
+                join.isNatural(),
+                join.getUsingColumns().stream()
+                        .map(column -> standIns.name(column.getColumnName()))
+                        .toList(),
+                terms.terms(join.getOnExpressions()));
+    }
+
+    private static boolean isPivot(String function) {
+        return function.equals(Marker.PREFIX + Marker.PIVOT) || function.equals(Marker.PREFIX + Marker.UNPIVOT);
+    }
+
+    private Source source(FromItem item) {
+        return aliased(unaliased(item), item);
+    }
+
+    private Source unaliased(FromItem item) {
+        if (item instanceof Table table) {
+            return named(standIns.qualified(table.getFullyQualifiedName()));
+        } else if (item instanceof Select select) {
+            return new Source.Derived(queries.query(select));
+        } else if (item instanceof TableFunction function) {
+            Term call = terms.call(function.getFunction());
+            if (call instanceof Term.Call named) {
+                functions.add(named.function());
+            }
+            return new Source.Generated(call);
+        } else if (item instanceof ParenthesedFromItem group) {
+            return from(group.getFromItem(), group.getJoins()).stream()
+                    .reduce((left, right) -> new Source.Joined(left, right, false, false, false, List.of(), List.of()))
+                    .orElseThrow();
+        }
+        throw new Untraceable("the parser read it as a " + item.getClass().getSimpleName());
+    }
+
+    private Source named(QualifiedName name) {
+        List<Source.Common> candidates = new ArrayList<>();
+        if (name.size() == 1) {
+            inScope.forEach(clause -> clause.find(name.last()).ifPresent(candidates::add));
+        }
+        if (candidates.isEmpty()) {
+            tables.add(name);
+            return new Source.Stored(name);
+        }
+        if (!candidates.get(0).name().is(name.last())) {
+            if (candidates.size() > 1) {
+                throw new Untraceable("more than one WITH query may be '" + name + "'");
+            }
+            doubtfulTables.add(name);
+        }
+        return candidates.get(0);
+    }
+
+    private Source aliased(Source source, FromItem item) {
+        Alias alias = item.getAlias();
+        if (alias == null) {
+            return source;
+        }
+        List<Alias.AliasColumn> columns = requireNonNullElse(alias.getAliasColumns(), List.of());
+        return new Source.Aliased(
+                source,
+                standIns.name(alias.getName()),
+                columns.stream().map(column -> standIns.name(column.name)).toList());
+    }
+}

@@ -1,0 +1,146 @@
+package dev.porthole.sqlguard.internal.query;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.porthole.core.spi.Call;
+import dev.porthole.core.spi.QueryRunner;
+import dev.porthole.core.spi.RowSink;
+import dev.porthole.core.spi.catalog.Column;
+import dev.porthole.sqlguard.internal.engine.EngineParts;
+import dev.porthole.sqlguard.internal.gate.Admission;
+import dev.porthole.sqlguard.internal.gate.Gate;
+import dev.porthole.sqlguard.internal.guard.CheckedSql;
+import dev.porthole.sqlguard.internal.guard.Guard;
+import dev.porthole.sqlguard.internal.jdbc.Errors;
+import dev.porthole.sqlguard.internal.jdbc.Session;
+import dev.porthole.sqlguard.internal.jdbc.Sessions;
+import dev.porthole.sqlguard.internal.query.ReadTransaction.Command;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** The one runner: the guard, then the gate, then a read-only transaction. */
+public final class JdbcQueryRunner implements QueryRunner {
+    private final Sessions sessions;
+    private final Gate gate;
+
+    /** The ways to try a statement, quickest first. Each leads only to a later one. */
+    private enum Attempt {
+        /** On remembered catalog facts, which are rechecked on the way. */
+        FROM_MEMORY,
+        AFRESH,
+        /** For a result that did not fit the driver's buffer. */
+        STREAMED,
+        DONE
+    }
+
+    public JdbcQueryRunner(Sessions sessions, Gate gate) {
+        this.sessions = sessions;
+        this.gate = gate;
+    }
+
+    /** Makes what is sent of a statement that the gate has let through. */
+    @FunctionalInterface
+    private interface Wrapper {
+        Command wrap(Session session, Admission admitted, boolean streamed) throws SQLException;
+    }
+
+    @Override
+    public void read(Call call, String sql, List<@Nullable Object> parameters, int rowLimit, RowSink sink) {
+        CheckedSql checked = Guard.check(EngineParts.of(call.engine()).dialect(), sql);
+        boolean allRows = rowLimit == ALL_ROWS;
+        run(call, checked, parameters, sink, (session, admitted, streamed) -> {
+            Optional<String> capped =
+                    allRows ? Optional.empty() : session.engine().reading().capped(admitted.sql(), rowLimit);
+            String text = capped.orElseGet(admitted.sql()::text);
+            return new Command(
+                    admitted.sql(), text, admitted.parameters(), rowLimit, capped.isPresent(), allRows || streamed);
+        });
+    }
+
+    @Override
+    public long count(Call call, String sql, List<@Nullable Object> parameters, int columns) {
+        CheckedSql checked = Guard.check(EngineParts.of(call.engine()).dialect(), sql);
+        Counter counter = new Counter();
+        if (!checked.isQuery()) {
+            read(call, sql, parameters, ALL_ROWS, counter);
+            return counter.rows;
+        }
+        run(call, checked, parameters, counter, (session, admitted, streamed) -> {
+            String counting = session.engine().reading().counting(session, admitted.sql(), columns);
+            return new Command(admitted.sql(), counting, admitted.parameters(), 2, true, streamed);
+        });
+        return ((Number) requireNonNull(counter.lastCell)).longValue();
+    }
+
+    private void run(Call call, CheckedSql sql, List<@Nullable Object> parameters, RowSink sink, Wrapper wrapper) {
+        Attempt next = Attempt.FROM_MEMORY;
+        while (next != Attempt.DONE) {
+            Attempt attempt = next;
+            next = sessions.read(call, session -> {
+                Admission admitted = attempt == Attempt.FROM_MEMORY
+                        ? gate.admitFromMemory(session, sql, parameters)
+                        : gate.admit(session, sql, parameters);
+                call.noteTables(admitted.clearance().tables());
+                Command command = wrapper.wrap(session, admitted, attempt == Attempt.STREAMED);
+                try {
+                    boolean held = new ReadTransaction(session, command).run(admitted.clearance(), sink);
+                    admitted.clearance().learn(sink.firstFinds());
+                    return held ? Attempt.DONE : Attempt.AFRESH;
+                } catch (SQLException error) {
+                    return afterError(
+                            session, admitted, command.streaming(), error, () -> gate.admit(session, sql, parameters));
+                }
+            });
+        }
+    }
+
+    /** Asks the gate again, by the catalog as it is now. */
+    @FunctionalInterface
+    private interface SecondLook {
+        Admission admit() throws SQLException;
+    }
+
+    /** Returns what to try next, or throws. */
+    private static Attempt afterError(
+            Session session, Admission admitted, boolean streaming, SQLException error, SecondLook afresh)
+            throws SQLException {
+        Errors.Kind kind = session.problem(error).kind();
+        if (kind == Errors.Kind.BROKEN) {
+            throw error;
+        }
+        session.throwIfStopped();
+        if (kind == Errors.Kind.TOO_LARGE && !streaming && !session.hasDelivered()) {
+            return Attempt.STREAMED;
+        }
+        boolean sensitive = admitted.clearance().mayTouchSensitive();
+        if (!session.hasDelivered() && !admitted.clearance().rechecks().isEmpty()) {
+            // The rechecks were never read. The error may be theirs, or may quote what a replaced view now holds.
+            if (kind.isFoundBeforeRunning()) {
+                return Attempt.AFRESH;
+            }
+            boolean askCatalog = kind == Errors.Kind.OTHER && session.isSound();
+            sensitive = !askCatalog || afresh.admit().clearance().mayTouchSensitive();
+        }
+        throw admitted.holdsRealValues() ? session.failureWithoutText(error) : session.failure(error, sensitive);
+    }
+
+    private static final class Counter implements RowSink {
+        private long rows;
+        private @Nullable Object lastCell;
+
+        @Override
+        public void begin(List<Column> columns) {}
+
+        @Override
+        public boolean accept(@Nullable Object[] row) {
+            rows++;
+            lastCell = row[0];
+            return true;
+        }
+
+        @Override
+        public void note(String note) {}
+    }
+}

@@ -1,0 +1,272 @@
+package dev.porthole.sqlguard.internal.relation;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.porthole.core.Engine;
+import dev.porthole.core.env.Endpoint;
+import dev.porthole.core.spi.Call;
+import dev.porthole.sqlguard.internal.engine.EngineParts;
+import dev.porthole.sqlguard.internal.jdbc.Clearance;
+import dev.porthole.sqlguard.internal.jdbc.Session;
+import dev.porthole.sqlguard.internal.parse.Untraceable;
+import dev.porthole.sqlguard.internal.sql.QualifiedName;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** What one decision has learnt from the catalog or from memory. It asks about each name once. */
+public final class Facts {
+    private static final int MAX_NAMES = 1_000;
+    private static final int NAMES_PER_QUERY = 50;
+
+    private final Session session;
+    private final RelationLookup lookup;
+    private final LruCache<Key, List<Relation>> memory;
+    private final Sampler sampler;
+    private final List<Sample> samples = new ArrayList<>();
+    private final List<BooleanSupplier> unchanged = new ArrayList<>();
+    private final boolean fresh;
+    private final boolean inScript;
+    private final Map<QualifiedName, Optional<Relation>> relations = new LinkedHashMap<>();
+    private final Map<QualifiedName, List<Relation>> functions = new LinkedHashMap<>();
+    private boolean recalled;
+    private boolean lasting = true;
+
+    /** The endpoint holds the login, on which both the meaning of a name and what can be read of it depend. */
+    public record Key(Endpoint endpoint, @Nullable String database, QualifiedName name, boolean function) {}
+
+    /** Carries a driver's error out of a trace. */
+    public static final class LookupFailed extends RuntimeException {
+        private static final long serialVersionUID = 1;
+
+        private final SQLException error;
+
+        public LookupFailed(SQLException error) {
+            super(error);
+            this.error = error;
+        }
+
+        public SQLException error() {
+            return error;
+        }
+    }
+
+    /** Gives a relation's sample, if one is to be had. */
+    @FunctionalInterface
+    public interface Sampler {
+        Optional<Sample> sample(Relation relation, Supplier<Samples.Plan> plan) throws SQLException;
+    }
+
+    public Facts(Session session, LruCache<Key, List<Relation>> memory, Samples samples, boolean fresh) {
+        this(
+                session,
+                session.engine().relations(),
+                memory,
+                (relation, plan) -> Optional.of(samples.of(session, relation, plan, fresh)),
+                fresh,
+                false);
+    }
+
+    private Facts(
+            Session session,
+            RelationLookup lookup,
+            LruCache<Key, List<Relation>> memory,
+            Sampler sampler,
+            boolean fresh,
+            boolean inScript) {
+        this.sampler = sampler;
+        this.session = session;
+        this.lookup = lookup;
+        this.inScript = inScript;
+        this.memory = memory;
+        this.fresh = fresh;
+    }
+
+    public static Facts withoutSamples(Session session, LruCache<Key, List<Relation>> memory) {
+        return new Facts(
+                session, session.engine().relations(), memory, (relation, plan) -> Optional.empty(), true, false);
+    }
+
+    /** Facts that come from no memory and go into none. */
+    public static Facts ofScript(Session session, RelationLookup lookup, Sampler sampler) {
+        return new Facts(session, lookup, new LruCache<>(0), sampler, true, true);
+    }
+
+    public boolean inScript() {
+        return inScript;
+    }
+
+    public Call call() {
+        return session.call();
+    }
+
+    public Engine engine() {
+        return session.call().engine();
+    }
+
+    public EngineParts parts() {
+        return session.engine();
+    }
+
+    public RelationLookup lookup() {
+        return lookup;
+    }
+
+    /** Whether anything came from memory. */
+    public boolean recalled() {
+        return recalled;
+    }
+
+    /** Whether the recheck covers all that was learnt, so that a decision which rests on it may be kept. */
+    public boolean isLasting() {
+        return lasting;
+    }
+
+    /** Whether a function of the user's own has come up, in the statement or in a definition behind it. */
+    public boolean metUserFunction() {
+        return functions.values().stream().flatMap(List::stream).anyMatch(function -> !function.system());
+    }
+
+    /** Says, for as long as it is so, that the samples which were used still say the same. */
+    public BooleanSupplier samplesUnchanged() {
+        List<BooleanSupplier> all = List.copyOf(unchanged);
+        return () -> all.stream().allMatch(BooleanSupplier::getAsBoolean);
+    }
+
+    public Optional<Sample> sample(Relation relation, Supplier<Samples.Plan> plan) {
+        try {
+            Optional<Sample> sample = sampler.sample(relation, plan);
+            sample.ifPresent(taken -> {
+                samples.add(taken);
+                unchanged.add(taken.unchanged());
+                recalled |= !fresh && taken.recheck().isPresent();
+            });
+            return sample;
+        } catch (SQLException error) {
+            throw new LookupFailed(error);
+        }
+    }
+
+    /** That of the catalog comes first, since it locks what the others read. */
+    public List<Clearance.Recheck> rechecks() {
+        return Stream.concat(recheck().stream(), samples.stream().flatMap(sample -> sample.recheck().stream()))
+                .toList();
+    }
+
+    private Optional<Clearance.Recheck> recheck() {
+        List<Relation> stamped = Stream.concat(
+                        relations.values().stream().flatMap(Optional::stream),
+                        functions.values().stream()
+                                .flatMap(overloads -> overloads.stream().limit(1))
+                                .filter(Relation::system))
+                .filter(relation -> relation.stamp() != null)
+                .toList();
+        return stamped.isEmpty() ? Optional.empty() : Optional.of(lookup.recheck(session, stamped));
+    }
+
+    public Optional<Relation> relation(QualifiedName name) {
+        loadRelations(List.of(name));
+        return requireNonNull(relations.get(name));
+    }
+
+    /** What a synonym stands for. Anything else stays itself, as does a synonym that leads nowhere. */
+    public Relation behindSynonym(Relation relation) {
+        return relation.kind() == Relation.Kind.SYNONYM
+                ? relation(requireNonNull(relation.target())).orElse(relation)
+                : relation;
+    }
+
+    /** The functions of the user's own that a call could reach. */
+    public List<Relation> userFunctions(QualifiedName name, boolean inFrom) {
+        return functions(name, inFrom).stream()
+                .filter(function -> !function.system())
+                .toList();
+    }
+
+    /** Empty for what is built in without being in the catalog, and for what does not exist. */
+    public List<Relation> functions(QualifiedName name, boolean inFrom) {
+        loadFunctions(List.of(name), inFrom);
+        return lookup.isBuiltIn(name, inFrom) ? List.of() : requireNonNull(functions.get(name));
+    }
+
+    /** Learns about many names in few round trips. */
+    public void loadRelations(Collection<QualifiedName> names) {
+        List<QualifiedName> wanted = new ArrayList<>();
+        for (QualifiedName name : new LinkedHashSet<>(names)) {
+            if (!relations.containsKey(name)) {
+                recall(name, false)
+                        .ifPresentOrElse(
+                                known -> relations.put(name, Optional.of(known.get(0))), () -> wanted.add(name));
+            }
+        }
+        for (List<QualifiedName> batch : batches(wanted)) {
+            try {
+                Map<QualifiedName, Relation> found = lookup.relations(session, batch);
+                for (QualifiedName name : batch) {
+                    Relation relation = found.get(name);
+                    relations.put(name, Optional.ofNullable(relation));
+                    remember(name, false, relation == null || relation.stamp() == null ? null : List.of(relation));
+                }
+            } catch (SQLException error) {
+                throw new LookupFailed(error);
+            }
+        }
+    }
+
+    public void loadFunctions(Collection<QualifiedName> names, boolean inFrom) {
+        List<QualifiedName> wanted = new ArrayList<>();
+        for (QualifiedName name : new LinkedHashSet<>(names)) {
+            if (!functions.containsKey(name) && !lookup.isBuiltIn(name, inFrom)) {
+                recall(name, true).ifPresentOrElse(known -> functions.put(name, known), () -> wanted.add(name));
+            }
+        }
+        for (List<QualifiedName> batch : batches(wanted)) {
+            try {
+                Map<QualifiedName, List<Relation>> found = lookup.functions(session, batch);
+                for (QualifiedName name : batch) {
+                    List<Relation> overloads = found.getOrDefault(name, List.of());
+                    functions.put(name, overloads);
+                    boolean builtIn = !overloads.isEmpty() && overloads.stream().allMatch(Relation::system);
+                    remember(name, true, builtIn ? overloads : null);
+                }
+            } catch (SQLException error) {
+                throw new LookupFailed(error);
+            }
+        }
+    }
+
+    private Optional<List<Relation>> recall(QualifiedName name, boolean function) {
+        List<Relation> known = fresh ? null : memory.get(key(name, function));
+        recalled |= known != null;
+        return Optional.ofNullable(known);
+    }
+
+    private void remember(QualifiedName name, boolean function, @Nullable List<Relation> known) {
+        lasting &= known != null;
+        memory.set(key(name, function), known);
+    }
+
+    private Key key(QualifiedName name, boolean function) {
+        return new Key(call().endpoint(), call().database(), name, function);
+    }
+
+    private List<List<QualifiedName>> batches(List<QualifiedName> names) {
+        if (!names.isEmpty() && relations.size() + functions.size() + names.size() > MAX_NAMES) {
+            throw new Untraceable("it involves more than " + MAX_NAMES + " names");
+        }
+        List<List<QualifiedName>> batches = new ArrayList<>();
+        for (int start = 0; start < names.size(); start += NAMES_PER_QUERY) {
+            batches.add(names.subList(start, Math.min(start + NAMES_PER_QUERY, names.size())));
+        }
+        return batches;
+    }
+}

@@ -1,0 +1,64 @@
+package dev.porthole.sqlguard.internal.relation;
+
+import dev.porthole.core.spi.ObjectName;
+import dev.porthole.sqlguard.internal.jdbc.Clearance;
+import dev.porthole.sqlguard.internal.jdbc.Session;
+import dev.porthole.sqlguard.internal.script.ScriptLookup;
+import dev.porthole.sqlguard.internal.sql.QualifiedName;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Map;
+
+/** How an engine resolves names, and which of its own objects give data away. */
+public interface RelationLookup {
+    /** What each name means in a {@code FROM} clause of this session. A name that means nothing is left out. */
+    Map<QualifiedName, Relation> relations(Session session, List<QualifiedName> names) throws SQLException;
+
+    /** Each function that a call by each name could reach. A name that reaches none is left out. */
+    Map<QualifiedName, List<Relation>> functions(Session session, List<QualifiedName> names) throws SQLException;
+
+    /**
+     * All relations of the session's database whose rows are another's in a way that no definition tells, such as
+     * partitions and shadow tables, and any views whose sources the engine tracks. They need have no columns or stamps.
+     */
+    default List<Relation> dependents(Session session, String database) throws SQLException {
+        return List.of();
+    }
+
+    /** What differs in a script. */
+    ScriptLookup inScripts();
+
+    /** Whether a call surely reaches nothing of the user's own, so that the catalog need not be asked. */
+    boolean isBuiltIn(QualifiedName function, boolean inFrom);
+
+    /** Whether a built-in function or type tells about objects by their names or numbers. In lower case. */
+    boolean readsCatalog(String name);
+
+    /** Whether a column holds samples of other tables, other sessions' SQL or credentials. */
+    boolean isSideDoor(ObjectName table, String column);
+
+    /** Whether a function returns such things. In lower case. */
+    default boolean isSideDoor(String function) {
+        return false;
+    }
+
+    /** Whether a function can leave something in the session that no rollback undoes, such as a lock or a variable. */
+    default boolean letsFunctionsKeepState() {
+        return false;
+    }
+
+    /** What a name may mean inside the definition of {@code owner}, in the order that the engine tries. */
+    default List<QualifiedName> within(Relation owner, QualifiedName name) {
+        return List.of(name);
+    }
+
+    /** The database that a name as written is in; empty for the session's own. */
+    default String databaseOf(QualifiedName name) {
+        return "";
+    }
+
+    /** Confirms the stamps of these relations, in one row. */
+    default Clearance.Recheck recheck(Session session, List<Relation> relations) {
+        return new Stamps(relations);
+    }
+}

@@ -1,0 +1,150 @@
+package dev.porthole.sqlguard.internal.relation;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.porthole.sqlguard.internal.contents.Finding;
+import dev.porthole.sqlguard.internal.jdbc.Clearance;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
+
+/** What is known of one relation's contents: from a few of its rows, and from the answers that it has given since. */
+public final class Sample {
+    /** Fewer rows than this say too little to be remembered, so they are read again with each query. */
+    static final int FEW_ROWS = 32;
+
+    private static final long LIFETIME = TimeUnit.MINUTES.toNanos(10);
+    /** For what is not worth trying at each query: a sample that failed, or a view's few rows. */
+    private static final long SHORT_LIFETIME = TimeUnit.MINUTES.toNanos(1);
+
+    private static final int MOST_PATHS = 400;
+
+    private final Samples.Plan plan;
+    private final SampleFindings findings;
+    private final boolean complete;
+    private final boolean rereads;
+    private final String failure;
+    private final long expires;
+    /** By column. It is handed on to the relation's next sample, which may miss the same rows. */
+    private final Map<String, Finding> learnt;
+
+    private final AtomicInteger version = new AtomicInteger();
+    private volatile boolean outdated;
+    private volatile int hashOfRows;
+
+    /** With null {@code rows}, the {@code failure} says why there are none. */
+    Sample(Samples.Plan plan, SampleQuery.@Nullable Rows rows, String failure, @Nullable Sample previous) {
+        boolean few = rows != null && rows.complete() && rows.cells().size() < FEW_ROWS;
+        this.plan = plan;
+        this.findings = rows == null ? SampleFindings.NONE : plan.judge(rows);
+        this.complete = rows != null && rows.complete();
+        this.rereads = few && plan.isOfTable();
+        this.failure = failure;
+        this.expires = System.nanoTime() + (rows == null || (few && !rereads) ? SHORT_LIFETIME : LIFETIME);
+        this.learnt = previous == null ? new ConcurrentHashMap<>() : previous.learnt;
+        this.hashOfRows = few ? requireNonNull(rows).hashCode() : 0;
+    }
+
+    boolean isCurrent() {
+        return !outdated && System.nanoTime() - expires < 0;
+    }
+
+    /** Says, for as long as it is so, that nothing has been found out since now. */
+    BooleanSupplier unchanged() {
+        int now = version.get();
+        return () -> isCurrent() && version.get() == now;
+    }
+
+    void outdate() {
+        outdated = true;
+    }
+
+    /** Whether it has seen every row. */
+    public boolean isComplete() {
+        return complete;
+    }
+
+    /** Whether a column was to be sampled, and could not be. */
+    public boolean hasFailed(String column) {
+        return plan.wanted().contains(column) && !findings.byColumn().containsKey(column);
+    }
+
+    public Finding finding(String column) {
+        if (hasFailed(column)) {
+            String why = failure.isEmpty() ? "the login may not read it" : failure;
+            return new Finding(null, Map.of(), Set.of(List.of()), null, "it could not be sampled: " + why);
+        }
+        Finding sampled = findings.byColumn().getOrDefault(column, Finding.NOTHING);
+        Finding later = learnt.get(column);
+        return later == null ? sampled : SampleFindings.together(sampled, later);
+    }
+
+    /** The keys that were seen beside a value column. */
+    public Set<String> keys(String column) {
+        return findings.byKey().getOrDefault(column, Map.of()).keySet();
+    }
+
+    public Finding finding(String column, String key) {
+        return findings.byKey().getOrDefault(column, Map.of()).getOrDefault(key, Finding.NOTHING);
+    }
+
+    /** Notes the values in a cell that an answer held, at this path into the column. */
+    public void learn(String column, List<String> path, String cell) {
+        Finding known = finding(column);
+        if (known.textPaths().contains(List.of())) {
+            return;
+        }
+        Finding found = path.isEmpty() ? plan.judge(column, cell) : Finding.NOTHING;
+        boolean located = SampleFindings.holdsValues(found);
+        boolean full = known.textPaths().size() + known.maskedPaths().size() > MOST_PATHS;
+        Finding later = new Finding(
+                null,
+                full ? Map.of() : found.maskedPaths(),
+                full ? Set.of(List.of()) : located ? found.textPaths() : Set.of(path),
+                null,
+                "sensitive values were found in its text");
+        if (!SampleFindings.together(known, later).equals(known)) {
+            learnt.merge(column, later, SampleFindings::together);
+            version.incrementAndGet();
+        }
+    }
+
+    /** Present for a table with few rows. It holds while they say the same. */
+    Optional<Clearance.Recheck> recheck() {
+        return rereads ? Optional.of(new Reread()) : Optional.empty();
+    }
+
+    private final class Reread implements Clearance.Recheck {
+        private final String sql = plan.query().ofFewRows();
+
+        @Override
+        public String sql() {
+            return sql;
+        }
+
+        @Override
+        public int mostRows() {
+            return FEW_ROWS;
+        }
+
+        @Override
+        public boolean holds(ResultSet result) throws SQLException {
+            SampleQuery.Rows rows = plan.query().readFewRows(result);
+            if (rows.complete()
+                    && (rows.hashCode() == hashOfRows || plan.judge(rows).equals(findings))) {
+                hashOfRows = rows.hashCode();
+                return true;
+            }
+            outdate();
+            return false;
+        }
+    }
+}

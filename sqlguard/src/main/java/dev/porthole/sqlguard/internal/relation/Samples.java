@@ -1,0 +1,88 @@
+package dev.porthole.sqlguard.internal.relation;
+
+import dev.porthole.core.env.Endpoint;
+import dev.porthole.core.env.Policy;
+import dev.porthole.core.spi.Call;
+import dev.porthole.sqlguard.internal.contents.ColumnContents;
+import dev.porthole.sqlguard.internal.contents.Finding;
+import dev.porthole.sqlguard.internal.jdbc.Errors;
+import dev.porthole.sqlguard.internal.jdbc.Session;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Takes a relation's sample when a query first needs it, and keeps the findings. */
+public final class Samples {
+    private final LruCache<Key, Sample> samples = new LruCache<>(2_000, Duration.ofDays(1));
+
+    /** Environments that are embedded have equal endpoints, and the policy says which kinds count. */
+    private record Key(String environment, Endpoint endpoint, Policy policy, Relation relation) {}
+
+    /**
+     * What to sample of a relation.
+     *
+     * @param wanted the columns whose contents matter. The query has those of them that the login may read
+     * @param pairs each value column of a key-value table, with its key column
+     */
+    public record Plan(
+            Policy policy, Relation relation, Set<String> wanted, Map<String, String> pairs, SampleQuery query) {
+        boolean isOfTable() {
+            return relation.kind() == Relation.Kind.TABLE;
+        }
+
+        SampleFindings judge(SampleQuery.Rows rows) {
+            return SampleFindings.of(policy, relation.name().name(), query.columns(), pairs, rows.cells());
+        }
+
+        Finding judge(String column, String cell) {
+            return ColumnContents.judge(policy, relation.name().name(), column, List.of(cell));
+        }
+    }
+
+    /** With {@code fresh}, a table with few rows is read now, since no recheck will follow. */
+    Sample of(Session session, Relation relation, Supplier<Plan> plan, boolean fresh) throws SQLException {
+        Call call = session.call();
+        Key key = new Key(call.environment().name(), call.endpoint(), call.policy(), relation);
+        Sample known = samples.get(key);
+        if (known != null && known.isCurrent() && !(fresh && known.recheck().isPresent())) {
+            return known;
+        }
+        Sample sample = take(session, plan.get(), known);
+        samples.set(key, sample);
+        if (known != null) {
+            known.outdate();
+        }
+        return sample;
+    }
+
+    /** A sample of what a script has made of a table, which is not kept. */
+    public static Sample inScript(Session session, Plan plan) throws SQLException {
+        return new Sample(
+                plan, plan.query().columns().isEmpty() ? null : plan.query().run(session, true), "", null);
+    }
+
+    private static Sample take(Session session, Plan plan, @Nullable Sample previous) throws SQLException {
+        if (plan.query().columns().isEmpty()) {
+            return new Sample(plan, null, "", previous);
+        }
+        try {
+            return new Sample(plan, plan.query().run(session, false), "", previous);
+        } catch (SQLException error) {
+            Errors.Problem problem = session.engine().errors().read(error);
+            // The query itself would meet these too.
+            if (problem.kind() == Errors.Kind.LOCKED || !session.isSound()) {
+                throw error;
+            }
+            String failure = switch (problem.kind()) {
+                case TIMEOUT -> "that took too long";
+                case PERMISSION -> "the login may not read all of it";
+                default -> "the engine gave an error (" + problem.number() + ")";
+            };
+            return new Sample(plan, null, failure, previous);
+        }
+    }
+}

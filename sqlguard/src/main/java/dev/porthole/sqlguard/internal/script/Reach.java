@@ -1,0 +1,160 @@
+package dev.porthole.sqlguard.internal.script;
+
+import dev.porthole.core.Engine;
+import dev.porthole.sqlguard.internal.lineage.Definitions;
+import dev.porthole.sqlguard.internal.lineage.Mentions;
+import dev.porthole.sqlguard.internal.lineage.Sources;
+import dev.porthole.sqlguard.internal.relation.Relation;
+import dev.porthole.sqlguard.internal.script.ScriptLookup.Trigger;
+import dev.porthole.sqlguard.internal.sql.Name;
+import dev.porthole.sqlguard.internal.sql.QualifiedName;
+import dev.porthole.sqlguard.internal.sql.Token;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The code that one statement of a script can set off: the routines that it calls and the triggers of the tables that it
+ * may write to, and so on from those. Throws {@code Untraceable} if there is too much of it.
+ */
+final class Reach {
+    private static final Set<String> WRITING_WORDS =
+            Set.of("INSERT", "REPLACE", "UPDATE", "DELETE", "MERGE", "TRUNCATE", "COPY", "LOAD");
+
+    /** These work on stored rows as a whole, so their errors can quote a column that they do not name. */
+    private static final Set<String> REWRITING_WORDS =
+            Set.of("ALTER", "CREATE", "REFRESH", "REINDEX", "CLUSTER", "OPTIMIZE", "REPAIR");
+
+    private static final Set<String> READING_WORDS =
+            Set.of("SELECT", "TABLE", "UPDATE", "DELETE", "MERGE", "ALTER", "CREATE", "EXEC", "EXECUTE");
+
+    private final Sources sources;
+    private final ScriptLookup lookup;
+    private final Supplier<List<Trigger>> triggers;
+    private final Definitions definitions;
+    private final List<Body> bodies = new ArrayList<>();
+    private final Set<Object> met = new HashSet<>();
+    private boolean hasUnreadableRoutine;
+    private boolean hasUnreadableTrigger;
+
+    private record Body(
+            Span code, Mentions mentions, @Nullable Relation owner, boolean fromTrigger) {}
+
+    Reach(Span statement, Sources sources, ScriptLookup lookup, Supplier<List<Trigger>> triggers) {
+        this.sources = sources;
+        this.lookup = lookup;
+        this.triggers = triggers;
+        this.definitions = new Definitions(sources.engine());
+        bodies.add(new Body(statement, new Mentions(statement.tokens(), sources, null), null, false));
+        for (int index = 0; index < bodies.size(); index++) {
+            follow(bodies.get(index));
+        }
+    }
+
+    /** A foreign key's {@code ON DELETE} writes nothing yet. */
+    static boolean writes(Span code) {
+        return IntStream.range(0, code.size())
+                .anyMatch(index -> WRITING_WORDS.contains(code.keyword(index)) && !isKeyAction(code, index));
+    }
+
+    private static boolean isKeyAction(Span code, int index) {
+        return code.at(index - 1).is("ON")
+                && Set.of("CASCADE", "RESTRICT", "SET", "NO").contains(code.keyword(index + 1));
+    }
+
+    /** Whether any of the code holds one of these words, as code that cannot be read may. */
+    boolean has(Set<String> keywords) {
+        return hasUnreadableRoutine
+                || hasUnreadableTrigger
+                || bodies.stream().anyMatch(body -> body.code().has(keywords));
+    }
+
+    /** Whether rows may come back of which nothing is known: those of a trigger, or of a procedure that cannot be read. */
+    boolean mayReturnUnknownRows() {
+        return hasUnreadableRoutine
+                || hasUnreadableTrigger
+                || bodies.stream()
+                        .filter(Body::fromTrigger)
+                        .anyMatch(body -> Batch.statements(body.code()).stream().anyMatch(Batch::mayReturnRows));
+    }
+
+    /** Whether a masked value could end up in an error's message. */
+    boolean mayQuoteSensitive() {
+        return hasUnreadableRoutine
+                || hasUnreadableTrigger
+                || bodies.stream()
+                        .skip(insertsOwnValues(bodies.get(0).code()) ? 1 : 0)
+                        .anyMatch(body -> body.mentions().mayReadSensitive()
+                                || ((writes(body.code()) || body.code().has(REWRITING_WORDS))
+                                        && body.mentions().namesSensitiveTable()));
+    }
+
+    /** The tokens of one kind in all of the code. */
+    Stream<Token> tokens(Token.Kind kind) {
+        return bodies.stream().flatMap(body -> body.code().tokens().stream()).filter(token -> token.kind() == kind);
+    }
+
+    /** A duplicate key of such a statement is one that the statement itself holds. */
+    private static boolean insertsOwnValues(Span statement) {
+        return Set.of("INSERT", "COPY").contains(statement.keyword(0)) && !statement.has(READING_WORDS);
+    }
+
+    private void follow(Body body) {
+        Set<QualifiedName> called = body.mentions().called();
+        Set<QualifiedName> procedures = body.mentions().procedures();
+        sources.routines().load(called, body.owner(), true);
+        for (QualifiedName name : called) {
+            List<Relation> routines = sources.routines().userFunctions(name, body.owner(), true).stream()
+                    .filter(routine -> routine.kind() != Relation.Kind.TABLE)
+                    .toList();
+            hasUnreadableRoutine |= routines.isEmpty()
+                    && procedures.contains(name)
+                    && !lookup.isHarmlessProcedure(name.last().text());
+            for (Relation routine : routines) {
+                hasUnreadableRoutine |= met.add(routine) && !add(routine.definition(), routine, body.fromTrigger());
+            }
+        }
+        if (writes(body.code())) {
+            Set<String> names = body.mentions().names().stream()
+                    .map(name -> name.last().key())
+                    .collect(Collectors.toSet());
+            for (Trigger trigger : triggers.get()) {
+                if (names.contains(
+                                Name.quoted(sources.engine(), trigger.table()).key())
+                        && met.add(trigger)) {
+                    hasUnreadableTrigger |= !add(trigger.body(), null, true);
+                }
+            }
+        }
+    }
+
+    /** Says whether the definition could be read. */
+    private boolean add(@Nullable String definition, @Nullable Relation owner, boolean fromTrigger) {
+        return definitions
+                .tokens(definition)
+                .map(tokens -> withoutHeading(new Span(tokens)))
+                .map(code ->
+                        bodies.add(new Body(code, new Mentions(code.tokens(), sources, owner), owner, fromTrigger)))
+                .isPresent();
+    }
+
+    /** A heading names a trigger's own table, and the writes that set it off. */
+    private Span withoutHeading(Span definition) {
+        if (sources.engine() == Engine.POSTGRES || !definition.at(0).is("CREATE")) {
+            return definition;
+        }
+        int body = sources.engine() == Engine.SQLITE
+                ? definition.find(0, Set.of("BEGIN"))
+                : definition.find(
+                        0,
+                        index -> definition.at(index).is("AS")
+                                && !definition.keyword(index - 1).startsWith("EXEC"));
+        return body < definition.size() ? definition.from(body + 1) : definition;
+    }
+}

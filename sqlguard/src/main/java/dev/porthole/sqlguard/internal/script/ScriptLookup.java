@@ -1,0 +1,42 @@
+package dev.porthole.sqlguard.internal.script;
+
+import dev.porthole.sqlguard.internal.jdbc.Session;
+import dev.porthole.sqlguard.internal.relation.RelationLookup;
+import java.sql.SQLException;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** What the masks must know of an engine in a script, which has a session of its own and may write. */
+public interface ScriptLookup {
+    /**
+     * A trigger of the session's database.
+     *
+     * @param table the name of its table, without a schema
+     * @param body what it runs; null if the login cannot read that
+     */
+    record Trigger(String table, @Nullable String body) {}
+
+    /** Resolves names as the script has left them, with its temporary tables and its current database. */
+    RelationLookup relations();
+
+    List<Trigger> triggers(Session session) throws SQLException;
+
+    /** Whether the error may come from the user's own code or from another server, and so can say anything. */
+    boolean isRaised(SQLException error);
+
+    /** Whether one of the engine's own errors, such as for a broken constraint, quotes names and no value. */
+    boolean quotesOnlyNames(SQLException error);
+
+    /** Whether the catalog can still be asked after a statement has failed, and is then as the statement found it. */
+    boolean outlivesErrors();
+
+    /** Whether the session reads the quotes in this text as the lexer does. A script can change that. */
+    default boolean lexesAsAssumed(Session session, String sql) throws SQLException {
+        return true;
+    }
+
+    /** Whether a procedure that comes with the engine tells only of the catalog. */
+    default boolean isHarmlessProcedure(String name) {
+        return false;
+    }
+}

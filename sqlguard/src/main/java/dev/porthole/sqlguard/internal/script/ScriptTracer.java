@@ -1,0 +1,298 @@
+package dev.porthole.sqlguard.internal.script;
+
+import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toSet;
+
+import dev.porthole.core.Engine;
+import dev.porthole.core.PortholeException;
+import dev.porthole.sqlguard.internal.gate.Leave;
+import dev.porthole.sqlguard.internal.jdbc.Clearance;
+import dev.porthole.sqlguard.internal.jdbc.Errors;
+import dev.porthole.sqlguard.internal.jdbc.Session;
+import dev.porthole.sqlguard.internal.lineage.Definitions;
+import dev.porthole.sqlguard.internal.lineage.Sources;
+import dev.porthole.sqlguard.internal.parse.Untraceable;
+import dev.porthole.sqlguard.internal.relation.Facts;
+import dev.porthole.sqlguard.internal.relation.LruCache;
+import dev.porthole.sqlguard.internal.relation.Relation;
+import dev.porthole.sqlguard.internal.relation.Sample;
+import dev.porthole.sqlguard.internal.relation.Samples;
+import dev.porthole.sqlguard.internal.script.ScriptLookup.Trigger;
+import dev.porthole.sqlguard.internal.sql.Token;
+import dev.porthole.sqlguard.internal.sql.WordList;
+import java.sql.SQLException;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Follows one script step by step, for the masks on its rows and its errors. What it learns is of a transaction that may
+ * never be committed, so it shares nothing with other calls.
+ */
+public final class ScriptTracer {
+    private static final int MOST_REMEMBERED_SHAPES = 200;
+    private static final int LONGEST_REMEMBERED_SHAPE = 1_000;
+    private static final Risk ANY_MESSAGE = new Risk(true, true, Set.of(), true);
+    private static final Risk NO_MESSAGE = new Risk(false, false, Set.of(), false);
+    private static final Leave UNEXPECTED = Leave.maskedWhole(List.of(), List.of(), true);
+
+    private static final Set<String> QUERIES = Set.of("SELECT", "WITH", "TABLE", "VALUES");
+    static final Set<String> CHANGES_OF_ROWS = Set.of("INSERT", "REPLACE", "UPDATE", "DELETE", "MERGE", "COPY");
+    private static final Set<String> GIVE_ROWS =
+            Set.of("SELECT", "TABLE", "RETURNING", "OUTPUT", "CALL", "EXEC", "EXECUTE");
+    private static final Set<String> MODULES = Set.of("VIEW", "FUNCTION", "PROCEDURE", "PROC", "TRIGGER", "EVENT");
+
+    /** Statements that touch no stored row, unless they hold one of {@link #ROW_WORDS}. */
+    private static final WordList ROWLESS = new WordList("""
+            create drop grant revoke deny comment use set reset begin start commit end rollback savepoint release lock
+            unlock pragma print vacuum show""");
+
+    private static final Set<String> ROW_WORDS =
+            Set.of("AS", "INDEX", "INSERT", "UPDATE", "DELETE", "MERGE", "ALTER", "CALL", "EXEC", "EXECUTE");
+
+    private static final Set<String> RAISING_WORDS =
+            Set.of("RAISE", "ASSERT", "SIGNAL", "RESIGNAL", "THROW", "RAISERROR");
+
+    /** After any of these, a name may mean something else. */
+    private static final Set<String> DEFINING_WORDS =
+            Set.of(("CREATE ALTER DROP ENABLE DISABLE GRANT DENY REVOKE USE SETUSER"
+                            + " REVERT SET_CONFIG SEARCH_PATH COMMIT ROLLBACK EXEC EXECUTE")
+                    .split(" ", -1));
+
+    private final Session session;
+    private final Engine engine;
+    private final ScriptLookup lookup;
+    private final Definitions definitions;
+    private final UserVariables variables = new UserVariables();
+
+    /** These two hold for as long as the script defines nothing, which keeps a long load from asking at each line. */
+    private LruCache<List<String>, Risk> verdictsByShape = new LruCache<>(MOST_REMEMBERED_SHAPES);
+
+    private @Nullable List<Trigger> triggers;
+
+    /**
+     * The terms for one step.
+     *
+     * @param safeStart for an error that the step has just failed with and that could quote a masked value, as much of
+     *     its message as cannot, which may be nothing
+     */
+    public record Terms(Clearance rows, Function<SQLException, Optional<String>> safeStart) {}
+
+    /**
+     * What is known of the code that a statement sets off.
+     *
+     * @param inOwnErrors whether the engine's own messages may quote a masked value
+     * @param inRaised whether one that the code raises may, unless it is one of its {@code fixedTexts}
+     * @param defines whether it may change what a name means
+     */
+    private record Risk(boolean inOwnErrors, boolean inRaised, Set<String> fixedTexts, boolean defines) {}
+
+    public ScriptTracer(Session session) {
+        this.session = session;
+        this.engine = session.call().engine();
+        this.lookup = session.engine().relations().inScripts();
+        this.definitions = new Definitions(engine);
+    }
+
+    /**
+     * The terms for the step that is about to run.
+     *
+     * @param command its leading words, such as {@code CREATE TABLE}
+     */
+    public Terms next(String sql, String command, boolean mayReturnRows) throws SQLException {
+        if (!session.call().policy().masks()) {
+            return new Terms(Leave.unmasked(List.of()), error -> Optional.empty());
+        }
+        Optional<Span> code = definitions.abridged(sql).flatMap(tokens -> code(new Span(tokens)));
+        if (code.isEmpty() || (mayReturnRows && !lookup.lexesAsAssumed(session, sql))) {
+            forget();
+            return terms(ScriptRows.maskedWhole("its quotes can be read in two ways"), Span.EMPTY, () -> ANY_MESSAGE);
+        }
+        Span step = code.get();
+        try {
+            return isModule(step, command)
+                    ? terms(UNEXPECTED, step, () -> NO_MESSAGE)
+                    : trace(step, mayReturnRows && !isSilentBatch(step));
+        } catch (Facts.LookupFailed failure) {
+            throw failure.error();
+        } finally {
+            if (!CHANGES_OF_ROWS.contains(command) && mayDefine(step)) {
+                forget();
+            }
+        }
+    }
+
+    private Terms trace(Span step, boolean mayReturnRows) {
+        Sources sources = new Sources(Facts.ofScript(
+                session,
+                lookup.relations(),
+                mayReturnRows && step.has(GIVE_ROWS) ? this::sample : (relation, plan) -> Optional.empty()));
+        // Only SQL Server's triggers can return rows.
+        Supplier<Reach> reach =
+                () -> new Reach(step, sources, lookup, engine == Engine.SQLSERVER ? this::triggers : List::of);
+        ScriptRows tracer = new ScriptRows(sources, reach);
+        if (engine == Engine.MYSQL && variables.follow(step, tracer, reach)) {
+            return terms(ScriptRows.maskedWhole("it uses a variable that may hold one"), step, () -> ANY_MESSAGE);
+        }
+        Clearance rows = mayReturnRows ? tracer.of(step) : UNEXPECTED;
+        boolean onlyReads = QUERIES.contains(step.keyword(0))
+                && !step.has(Set.of("INSERT", "UPDATE", "DELETE", "MERGE", "EXEC", "EXECUTE", "ALTER", "CREATE"))
+                && !sources.facts().metUserFunction();
+        if (mayReturnRows && onlyReads) {
+            return terms(
+                    rows,
+                    step,
+                    () -> rows.mayTouchSensitive() || sources.touchedSensitive() ? ANY_MESSAGE : NO_MESSAGE);
+        }
+        if (runsDeferredTriggers(step)) {
+            return terms(rows, step, () -> ANY_MESSAGE);
+        }
+        if (touchesNoRows(step)) {
+            return terms(rows, step, () -> NO_MESSAGE);
+        }
+        if (lookup.outlivesErrors()) {
+            return terms(rows, step, () -> riskAfterError(step, sources));
+        }
+        List<String> shape = shape(step);
+        Risk remembered = verdictsByShape.get(shape);
+        Risk risk = remembered == null ? risk(step, sources) : remembered;
+        if (risk.defines() && !CHANGES_OF_ROWS.contains(step.keyword(0))) {
+            forget();
+        } else if (remembered == null && shape.size() <= LONGEST_REMEMBERED_SHAPE) {
+            verdictsByShape.set(shape, risk);
+        }
+        return terms(rows, step, () -> risk);
+    }
+
+    private Terms terms(Clearance rows, Span step, Supplier<Risk> risk) {
+        return new Terms(rows, error -> safeStart(error, step, risk));
+    }
+
+    private Optional<String> safeStart(SQLException error, Span step, Supplier<Risk> risk) {
+        Errors.Problem problem = session.engine().errors().read(error);
+        String message = problem.message();
+        if (lookup.isRaised(error)) {
+            Risk known = risk.get();
+            boolean fixed = known.fixedTexts().contains(message)
+                    || step.tokens().stream().anyMatch(token -> token.value().equals(message));
+            return known.inRaised() && !fixed ? Optional.of("") : Optional.empty();
+        }
+        if (problem.dataFree() || lookup.quotesOnlyNames(error) || !risk.get().inOwnErrors()) {
+            return Optional.empty();
+        }
+        return Messages.beforeAnyValue(
+                message, step.tokens().stream().map(Token::value).collect(joining(" ")));
+    }
+
+    private Risk risk(Span step, Sources sources) {
+        try {
+            Reach reach = new Reach(step, sources, lookup, this::triggers);
+            boolean quotes = reach.mayQuoteSensitive();
+            // A cascade or a view can fire a trigger of a table that no statement names.
+            boolean raiserUnknown = Reach.writes(step) && !reach.has(RAISING_WORDS);
+            Stream<String> fixed = quotes ? reach.tokens(Token.Kind.STRING).map(Token::value) : Stream.empty();
+            return new Risk(quotes, quotes || raiserUnknown, fixed.collect(toSet()), reach.has(DEFINING_WORDS));
+        } catch (Untraceable tooMuch) {
+            return ANY_MESSAGE;
+        }
+    }
+
+    private Risk riskAfterError(Span step, Sources sources) {
+        try {
+            session.engine().reading().recover(session.connection());
+            return risk(step, sources);
+        } catch (SQLException | Facts.LookupFailed | PortholeException sessionIsLost) {
+            return ANY_MESSAGE;
+        }
+    }
+
+    private boolean runsDeferredTriggers(Span step) {
+        return engine == Engine.POSTGRES
+                && (step.at(0).is("COMMIT")
+                        || step.at(0).is("END")
+                        || step.at(1).is("CONSTRAINTS"));
+    }
+
+    /** What runs: in PostgreSQL's {@code DO}, the text of its string. Empty if that cannot be read. */
+    private Optional<Span> code(Span step) {
+        if (engine == Engine.POSTGRES && step.at(0).is("DO")) {
+            boolean foreign = step.has(Set.of("LANGUAGE")) && !step.has(Set.of("PLPGSQL"));
+            return step.tokens().stream()
+                    .filter(token -> token.kind() == Token.Kind.STRING && !foreign)
+                    .findFirst()
+                    .flatMap(body -> definitions.abridged(body.value()))
+                    .map(body -> new Span(
+                            Stream.concat(Stream.of(step.at(0)), body.stream()).toList()));
+        }
+        return Optional.of(engine == Engine.SQLSERVER ? Batch.withExecute(step) : step);
+    }
+
+    /** Only a trigger could give such a batch rows, and those are masked whole without a look at the catalog. */
+    private boolean isSilentBatch(Span step) {
+        try {
+            return engine == Engine.SQLSERVER && Batch.statements(step).stream().noneMatch(Batch::mayReturnRows);
+        } catch (Untraceable unclear) {
+            return false;
+        }
+    }
+
+    private boolean mayDefine(Span step) {
+        boolean known = engine == Engine.SQLSERVER
+                || QUERIES.contains(step.keyword(0))
+                || step.at(0).is("CALL");
+        int into =
+                step.find(0, index -> step.at(index).is("INTO") && !CHANGES_OF_ROWS.contains(step.keyword(index - 1)));
+        return !known || into < step.size() || step.has(DEFINING_WORDS);
+    }
+
+    private static boolean isModule(Span step, String command) {
+        return command.contains(" ")
+                && !command.startsWith("DROP")
+                && MODULES.contains(command.substring(command.indexOf(' ') + 1))
+                && !step.has(Set.of("MATERIALIZED"));
+    }
+
+    private static boolean touchesNoRows(Span step) {
+        return ROWLESS.has(step.keyword(0))
+                && !step.has(Set.of("SELECT"))
+                && !step.hasOutermost(ROW_WORDS)
+                && !(step.at(0).is("SET") && step.hasSymbol("("));
+    }
+
+    /** All that a verdict on errors depends on, however many rows of values the statement has. */
+    private static List<String> shape(Span step) {
+        Set<String> seen = new HashSet<>();
+        boolean inserts = step.at(0).is("INSERT") && !step.has(Set.of("SELECT", "UPDATE"));
+        return step.tokens().stream()
+                .filter(token -> token.kind() != Token.Kind.STRING && token.kind() != Token.Kind.NUMBER)
+                .map(token -> token.kind() + " " + token.value())
+                .filter(token -> !inserts || seen.add(token))
+                .toList();
+    }
+
+    /** An error would end the script's transaction, so only tables are read, and only for a step that may give rows. */
+    private Optional<Sample> sample(Relation relation, Supplier<Samples.Plan> plan) throws SQLException {
+        boolean stored = relation.kind() == Relation.Kind.TABLE && relation.stamp() != null;
+        return stored ? Optional.of(Samples.inScript(session, plan.get())) : Optional.empty();
+    }
+
+    private List<Trigger> triggers() {
+        try {
+            List<Trigger> known = triggers == null ? lookup.triggers(session) : triggers;
+            triggers = known;
+            return known;
+        } catch (SQLException error) {
+            throw new Facts.LookupFailed(error);
+        }
+    }
+
+    private void forget() {
+        verdictsByShape = new LruCache<>(MOST_REMEMBERED_SHAPES);
+        triggers = null;
+    }
+}

@@ -1,0 +1,41 @@
+package dev.porthole.sqlguard.internal.script;
+
+import dev.porthole.sqlguard.internal.parse.Untraceable;
+import dev.porthole.sqlguard.internal.sql.Token;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+
+/** MySQL's user variables, which carry values from one statement of a script to the next. */
+final class UserVariables {
+    /** Those that may hold a masked value, in lower case. */
+    private final Set<String> carriers = new HashSet<>();
+
+    /** Notes the variables that a statement may fill with a masked value, and says whether it uses one that was. */
+    boolean follow(Span step, ScriptRows tracer, Supplier<Reach> reach) {
+        Stream<Token> tokens = step.tokens().stream();
+        if (step.has(Set.of("CALL"))) {
+            try {
+                tokens = reach.get().tokens(Token.Kind.VARIABLE);
+            } catch (Untraceable tooMuch) {
+                return true;
+            }
+        }
+        List<String> variables = tokens.filter(token ->
+                        token.kind() == Token.Kind.VARIABLE && !token.value().startsWith("@@"))
+                .map(token -> token.value().replaceAll("['\"`]", "").toLowerCase(Locale.ROOT))
+                .toList();
+        boolean uses = variables.stream().anyMatch(carriers::contains);
+        boolean assigns = Set.of("SET", "CALL").contains(step.keyword(0))
+                || step.hasSymbol(":=")
+                || (step.has(Set.of("INTO")) && !ScriptTracer.CHANGES_OF_ROWS.contains(step.keyword(0)));
+        boolean reads = step.has(Set.of("SELECT", "CALL", "UPDATE")) || step.hasSymbol("(");
+        if (assigns && !variables.isEmpty() && (uses || (reads && tracer.mayCopySensitive(step)))) {
+            carriers.addAll(variables);
+        }
+        return uses;
+    }
+}

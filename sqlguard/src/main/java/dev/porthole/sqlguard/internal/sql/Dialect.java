@@ -1,0 +1,48 @@
+package dev.porthole.sqlguard.internal.sql;
+
+import dev.porthole.core.Engine;
+import dev.porthole.core.PortholeException;
+import dev.porthole.sqlguard.internal.guard.Candidate;
+import java.util.List;
+
+/** How an engine reads SQL text, and what in it is more than a read. */
+public interface Dialect {
+    Engine engine();
+
+    /**
+     * Reads one token or comment of a form that is the engine's own, if one starts at the cursor. Otherwise it returns
+     * false, and the text is read as standard SQL.
+     */
+    boolean scan(Cursor cursor);
+
+    /** Whether a character may stand in an unquoted name, after the first. */
+    default boolean isWordPart(char character) {
+        return Cursor.isLetter(character) || Cursor.isDigit(character) || character == '$' || character > 0x7f;
+    }
+
+    /** Whether this token of {@code text} ends a batch for the engine's own clients, as {@code GO} does. */
+    default boolean separatesBatches(String text, Token token) {
+        return false;
+    }
+
+    /** Whether a text in double quotes that names nothing is taken for a string. */
+    default boolean quotedNamesMayBeStrings() {
+        return false;
+    }
+
+    /** An operator with a question mark in it, written so that the driver does not take it for a parameter. */
+    default String escapeQuestionMarks(String operator) {
+        throw PortholeException.invalid("A saved query has a ? among its SQL.", "Write each parameter as :name.");
+    }
+
+    /** The words that a query may begin with, besides {@code WITH}. */
+    List<String> queryWords();
+
+    /** Whether the statement is one of the engine's reads that are no queries, such as {@code SHOW}. */
+    default boolean isReport(Candidate statement) {
+        return false;
+    }
+
+    /** Throws if the statement breaks a rule that is this engine's own. */
+    void check(Candidate statement);
+}

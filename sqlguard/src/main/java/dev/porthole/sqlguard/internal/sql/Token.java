@@ -1,0 +1,43 @@
+package dev.porthole.sqlguard.internal.sql;
+
+/**
+ * One token of a statement. Comments and white space are not tokens.
+ *
+ * @param value a word, number, variable or symbol as written; a quoted name or a string without its quoting and escapes
+ * @param keyword a word in upper case; empty for every other kind
+ * @param start where it starts in the text
+ * @param end where it ends, exclusive
+ * @param depth how many parentheses are open around it; a parenthesis is outside its own pair
+ * @param encoded whether the engine reads a string as something other than its {@code value}, as it does {@code X'61'}
+ */
+public record Token(Kind kind, String value, String keyword, int start, int end, int depth, boolean encoded) {
+    public Token(Kind kind, String value, String keyword, int start, int end, int depth) {
+        this(kind, value, keyword, start, end, depth, false);
+    }
+
+    /** What sort of token it is. */
+    public enum Kind {
+        WORD,
+        QUOTED_NAME,
+        /** With any prefix, such as {@code N}, {@code E} or {@code X}, as part of the token. */
+        STRING,
+        NUMBER,
+        /** Such as {@code @a}, {@code @@version} or {@code $1}. */
+        VARIABLE,
+        /** An operator or a mark, {@code ?} among them. */
+        SYMBOL
+    }
+
+    /** Whether it is this word, given in upper case. */
+    public boolean is(String word) {
+        return keyword.equals(word);
+    }
+
+    public boolean isSymbol(String symbol) {
+        return kind == Kind.SYMBOL && value.equals(symbol);
+    }
+
+    public boolean isName() {
+        return kind == Kind.WORD || kind == Kind.QUOTED_NAME;
+    }
+}

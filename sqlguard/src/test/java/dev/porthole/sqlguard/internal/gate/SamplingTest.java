@@ -1,0 +1,150 @@
+package dev.porthole.sqlguard.internal.gate;
+
+import static dev.porthole.core.ErrorCode.NOT_ALLOWED;
+import static dev.porthole.sqlguard.internal.gate.ContentsFixture.BCRYPT;
+import static dev.porthole.sqlguard.testing.TestDatabase.ENV;
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import dev.porthole.core.Engine;
+import dev.porthole.core.Porthole;
+import dev.porthole.core.answer.QueryAnswer;
+import dev.porthole.core.env.Environment;
+import dev.porthole.core.env.Grants;
+import dev.porthole.core.env.Policy;
+import dev.porthole.sqlguard.testing.Failing;
+import dev.porthole.sqlguard.testing.OnEveryServer;
+import dev.porthole.sqlguard.testing.Relay;
+import dev.porthole.sqlguard.testing.TestDatabase.Login;
+import dev.porthole.sqlguard.testing.TestServer;
+import java.io.IOException;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+
+/** When a table's values are sampled, what that costs, and what happens when they cannot be. */
+class SamplingTest extends OnEveryServer {
+    @Override
+    protected void createFixture(TestServer on) {
+        String rows = IntStream.rangeClosed(1, 900)
+                .mapToObj(id -> "(" + id + ", 'plain', NULL)")
+                .collect(joining(", "));
+        database.run(
+                "CREATE TABLE big (id int PRIMARY KEY, remark varchar(80), added varchar(80))",
+                "INSERT INTO big VALUES " + rows,
+                "UPDATE big SET remark = 'ask qwzxkv@example.org' WHERE id = 450",
+                "UPDATE big SET added = '" + BCRYPT + "' WHERE id > 890",
+                "CREATE TABLE small (id int, fld varchar(80))",
+                "INSERT INTO small VALUES (1, 'plain')");
+    }
+
+    @Test
+    void seesAColumnThatOnlyTheNewestRowsHave() {
+        assertThat(cell(owner(), "SELECT added FROM big WHERE id = 900"))
+                .startsWith("<password:")
+                .doesNotContain("masked");
+    }
+
+    @Test
+    void guardsATextOnceAnAnswerHasHeldAValueThatTheSampleMissed() {
+        Porthole porthole = owner();
+        String reshaping = "SELECT replace(remark, 'a', 'b') AS r FROM big WHERE id = 1";
+        assertThat(cell(porthole, reshaping)).isEqualTo("plbin");
+
+        assertThat(cell(porthole, "SELECT remark FROM big WHERE id = 450")).isEqualTo("ask <email:masked>");
+
+        Failing.with(NOT_ALLOWED, () -> cell(porthole, reshaping));
+    }
+
+    @Test
+    void readsAFewRowsAgainWithEachQuery() {
+        Porthole porthole = owner();
+        database.run("CREATE TABLE late (id int, fld varchar(80))", "INSERT INTO late VALUES (1, 'a')");
+        String sql = "SELECT substring(fld, 1, 40) AS a FROM late";
+        assertThat(cell(porthole, sql)).isEqualTo("a");
+
+        database.run("UPDATE late SET fld = '" + BCRYPT + "'");
+        assertThat(cell(porthole, sql)).isEqualTo("<masked>");
+
+        database.run("UPDATE late SET fld = 'b'");
+        assertThat(cell(porthole, sql)).isEqualTo("b");
+    }
+
+    @Test
+    void aKnownTableTakesOneRoundTripHoweverFewItsRows() throws IOException {
+        assumeFalse(
+                server.engine() == Engine.SQLITE || server.engine() == Engine.SQLSERVER,
+                "The relay counts on a plain link");
+        try (Relay relay = new Relay(database.endpoint(Login.OWNER).effectivePort())) {
+            Porthole porthole = database.porthole(
+                    Login.OWNER,
+                    new Environment(
+                            ENV, null, relay.inFrontOf(database.endpoint(Login.OWNER)), Policy.DEFAULT, Grants.NONE));
+            String sql = "SELECT fld FROM small JOIN big USING (id)";
+            cell(porthole, sql);
+
+            // A pause of half a second adds a test of the connection, so the best of a few counts.
+            assertThat(IntStream.range(0, 5)
+                            .map(lap -> {
+                                int before = relay.roundTrips();
+                                cell(porthole, sql);
+                                return relay.roundTrips() - before;
+                            })
+                            .min())
+                    .hasValue(1);
+        }
+    }
+
+    @Test
+    void showsNothingComputedFromTextThatCouldNotBeSampled() {
+        assumeTrue(server.engine() == Engine.POSTGRES, "Its row security can make only the sample slow");
+        database.run(
+                "CREATE TABLE slow (id int PRIMARY KEY, fld text)",
+                "INSERT INTO slow VALUES (1, 'plain'), (2, 'plain')",
+                "ALTER TABLE slow ENABLE ROW LEVEL SECURITY",
+                "CREATE POLICY dawdle ON slow USING (current_setting('statement_timeout') <> '2s' OR pg_sleep(9)::text = '')");
+        Porthole porthole = database.porthole(Login.READER, Policy.DEFAULT);
+
+        assertThat(cell(porthole, "SELECT fld FROM slow WHERE id + 1 = 2")).isEqualTo("plain");
+        assertThat(Failing.with(NOT_ALLOWED, () -> cell(porthole, "SELECT initcap(fld) FROM slow"))
+                        .hint())
+                .contains("took too long");
+    }
+
+    @Test
+    void samplesAViewWhoseTableTheLoginMayNotRead() {
+        assumeTrue(server.engine() == Engine.POSTGRES, "The other logins are given whole databases");
+        database.run(
+                "CREATE TABLE behind AS SELECT 'plain'::text AS a, '" + BCRYPT + "'::text AS b",
+                "CREATE VIEW in_front AS SELECT * FROM behind",
+                "REVOKE ALL ON behind FROM " + database.user(Login.READER));
+
+        assertThat(database.porthole(Login.READER, Policy.DEFAULT)
+                        .query(ENV, "SELECT initcap(a), left(b, 9) FROM in_front")
+                        .rows())
+                .containsExactly(List.of("Plain", "<masked>"));
+    }
+
+    @Test
+    void saysWhichGrantWouldLetAViewBeTraced() {
+        assumeTrue(server.engine() == Engine.MYSQL, "A login that can only read cannot read its definitions");
+        database.run("CREATE VIEW opaque AS SELECT added AS x FROM big WHERE id > 890");
+
+        QueryAnswer answer =
+                database.porthole(Login.READER, Policy.DEFAULT).query(ENV, "SELECT left(x, 9) FROM opaque");
+
+        assertThat(answer.toJson())
+                .contains("<masked>", "opaque cannot be traced", "SHOW VIEW")
+                .doesNotContain("$2y");
+    }
+
+    private Porthole owner() {
+        return database.porthole(Login.OWNER, Policy.DEFAULT);
+    }
+
+    private static String cell(Porthole porthole, String sql) {
+        return String.valueOf(porthole.query(ENV, sql).rows().get(0).get(0));
+    }
+}

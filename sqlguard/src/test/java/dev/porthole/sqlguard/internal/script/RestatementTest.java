@@ -1,0 +1,106 @@
+package dev.porthole.sqlguard.internal.script;
+
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.porthole.core.Engine;
+import dev.porthole.sqlguard.internal.lineage.Definitions;
+import dev.porthole.sqlguard.internal.parse.Untraceable;
+import dev.porthole.sqlguard.internal.sql.Token;
+import java.util.List;
+import java.util.Random;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+/** The forms that no server of {@link ScriptMasksTest} runs, and text that none would. */
+class RestatementTest {
+    @Test
+    void aMergeReturnsFromItsTargetAndAllOfItsSource() {
+        assertThat(restated(Engine.SQLSERVER, """
+                        MERGE INTO t WITH (HOLDLOCK) AS x USING a JOIN b ON a.k = b.k ON x.k = a.k
+                        WHEN MATCHED THEN UPDATE SET v = CASE WHEN 1 = 1 THEN a.v END
+                        WHEN NOT MATCHED THEN INSERT (k) VALUES (b.k) OUTPUT $action, inserted.v;"""))
+                .containsExactly(
+                        "SELECT NULL,inserted.v FROM t AS inserted,t AS deleted,a JOIN b ON a.k=b.k",
+                        "SELECT v FROM t AS x",
+                        "SELECT CASE WHEN 1=1 THEN a.v END FROM t AS x,a JOIN b ON a.k=b.k",
+                        "SELECT k FROM t AS x",
+                        "SELECT b.k FROM a JOIN b ON a.k=b.k");
+        assertThat(restated(Engine.POSTGRES, "MERGE INTO t USING s ON t.k = s.k WHEN MATCHED THEN DELETE RETURNING *"))
+                .containsExactly("SELECT*FROM s,t");
+    }
+
+    @Test
+    void oldAndNewAreTheTargetsRow() {
+        assertThat(restated(Engine.POSTGRES, "DELETE FROM t RETURNING old.a, new"))
+                .containsExactly("SELECT old.a,new FROM t,t AS OLD,t AS NEW");
+        assertThatThrownBy(() -> restated(Engine.POSTGRES, "DELETE FROM t RETURNING WITH (OLD AS o) o"))
+                .isInstanceOf(Untraceable.class);
+    }
+
+    @Test
+    void aBatchIsCutWhereItsStatementsBegin() {
+        Span batch = span(Engine.SQLSERVER, """
+                IF EXISTS (SELECT 1) INSERT t SELECT 1 UNION ALL SELECT 2 SELECT a FROM t ORDER BY a OFFSET 0 ROWS
+                FETCH NEXT 1 ROW ONLY UPDATE t SET a = 1 SET @a = 1 MERGE t USING s ON 1 = 1 WHEN MATCHED THEN
+                UPDATE SET a = 1; WITH c AS (SELECT 1 a) DELETE t SELECT CASE WHEN 1 = 1 THEN 1 ELSE 2 END""");
+
+        assertThat(Batch.statements(batch).stream().map(statement -> statement.keyword(0)))
+                .containsExactly("IF", "INSERT", "SELECT", "UPDATE", "SET", "MERGE", "WITH", "SELECT");
+        assertThatThrownBy(() -> Batch.statements(span(Engine.SQLSERVER, "PRINT 'a' (SELECT ssn FROM people)")))
+                .isInstanceOf(Untraceable.class);
+    }
+
+    @Test
+    void aLongListOfValuesIsNotHeldWhole() {
+        String rows = "INSERT INTO t VALUES " + "(1, -2.5, 'a', NULL), ".repeat(50_000) + "(0, 0, '', 0) RETURNING a";
+
+        Span kept = new Span(new Definitions(Engine.POSTGRES).abridged(rows).orElseThrow());
+
+        assertThat(kept.size()).isLessThan(21_000);
+        assertThat(Restatement.of(Engine.POSTGRES, kept).rows().orElseThrow().tokens())
+                .extracting(Token::value)
+                .containsExactly("SELECT", "a", "FROM", "t");
+    }
+
+    @Test
+    void anyJumbleOfWordsIsRestatedOrUntraceable() {
+        String[] words =
+                ("WITH INSERT UPDATE DELETE MERGE SELECT SET INTO FROM USING ON WHEN VALUES RETURNING OUTPUT AS"
+                                + " TOP CASE END CONFLICT t t @a ( ) ( ) , . = ; 1")
+                        .split(" ", -1);
+        Random random = new Random(6);
+        int untraceable = 0;
+        for (int round = 0; round < 10_000; round++) {
+            Engine engine = List.of(Engine.values()).get(round % Engine.values().length);
+            String sql = words[random.nextInt(7)] + " "
+                    + random.ints(random.nextInt(12), 0, words.length)
+                            .mapToObj(index -> words[index])
+                            .collect(joining(" "));
+            try {
+                Restatement.of(engine, span(engine, sql));
+                Batch.statements(span(engine, sql)).forEach(Batch::mayReturnRows);
+            } catch (Untraceable expected) {
+                untraceable++;
+            }
+        }
+        assertThat(untraceable).isBetween(1, 9_999);
+    }
+
+    private static List<String> restated(Engine engine, String sql) {
+        Restatement restated = Restatement.of(engine, span(engine, sql));
+        return Stream.concat(
+                        restated.rows().stream(),
+                        restated.copies().stream().flatMap(copy -> Stream.of(copy.targets(), copy.values())))
+                .map(query -> query.tokens().stream()
+                        .map(Token::value)
+                        .collect(joining(" "))
+                        .replaceAll(" ?([^\\w ]) ?", "$1"))
+                .toList();
+    }
+
+    private static Span span(Engine engine, String sql) {
+        return new Span(new Definitions(engine).tokens(sql).orElseThrow());
+    }
+}
