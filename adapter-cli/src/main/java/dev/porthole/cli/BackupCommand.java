@@ -2,8 +2,8 @@ package dev.porthole.cli;
 
 import com.google.inject.Inject;
 import dev.porthole.core.BackupRequest;
+import dev.porthole.core.Choices;
 import dev.porthole.core.answer.Answer;
-import dev.porthole.core.internal.text.Choices;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

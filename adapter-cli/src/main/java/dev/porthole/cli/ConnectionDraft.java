@@ -1,9 +1,9 @@
 package dev.porthole.cli;
 
-import dev.porthole.core.admin.Draft;
-import dev.porthole.core.admin.StoredEnvironment;
 import dev.porthole.core.env.Environment;
 import dev.porthole.core.env.Secret;
+import dev.porthole.core.spi.Draft;
+import dev.porthole.core.spi.StoredEnvironment;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -1,9 +1,9 @@
 package dev.porthole.cli;
 
+import dev.porthole.core.Choices;
 import dev.porthole.core.Engine;
 import dev.porthole.core.ExploreAction;
 import dev.porthole.core.PortholeException;
-import dev.porthole.core.internal.text.Choices;
 import java.math.BigInteger;
 import java.time.DateTimeException;
 import java.time.Duration;

@@ -1,11 +1,11 @@
 package dev.porthole.cli;
 
 import com.google.inject.Inject;
+import dev.porthole.core.Choices;
 import dev.porthole.core.ExportRequest;
 import dev.porthole.core.Porthole;
 import dev.porthole.core.answer.Answer;
 import dev.porthole.core.answer.Document;
-import dev.porthole.core.internal.text.Choices;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Locale;

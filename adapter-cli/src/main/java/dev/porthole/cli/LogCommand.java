@@ -1,7 +1,7 @@
 package dev.porthole.cli;
 
 import com.google.inject.Inject;
-import dev.porthole.core.admin.AuditFilter;
+import dev.porthole.core.spi.AuditFilter;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;

@@ -2,8 +2,8 @@ package dev.porthole.cli;
 
 import com.google.inject.Inject;
 import dev.porthole.core.admin.Admin;
-import dev.porthole.core.admin.StoredEnvironment;
 import dev.porthole.core.answer.Document;
+import dev.porthole.core.spi.StoredEnvironment;
 import java.util.List;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;

@@ -1,6 +1,6 @@
 package dev.porthole.cli;
 
-import dev.porthole.core.internal.text.Choices;
+import dev.porthole.core.Choices;
 
 /** How a command prints its answer. */
 enum Style {

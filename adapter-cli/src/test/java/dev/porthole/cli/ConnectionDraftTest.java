@@ -2,8 +2,8 @@ package dev.porthole.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.porthole.core.admin.StoredEnvironment;
 import dev.porthole.core.env.Secret;
+import dev.porthole.core.spi.StoredEnvironment;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;

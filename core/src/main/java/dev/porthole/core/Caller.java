@@ -1,6 +1,5 @@
 package dev.porthole.core;
 
-import dev.porthole.core.env.Environment;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -50,6 +49,6 @@ public record Caller(
     }
 
     public boolean mayUse(String environment) {
-        return token == null || token.environments().stream().anyMatch(name -> Environment.sameName(name, environment));
+        return token == null || token.environments().stream().anyMatch(name -> Choices.same(name, environment));
     }
 }

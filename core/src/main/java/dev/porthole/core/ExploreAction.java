@@ -1,6 +1,5 @@
 package dev.porthole.core;
 
-import dev.porthole.core.internal.text.Choices;
 import org.jspecify.annotations.Nullable;
 
 /** What {@link Porthole#explore} can find out. */

@@ -1,14 +1,14 @@
 package dev.porthole.credentials;
 
 import dev.porthole.core.PortholeException;
-import dev.porthole.core.admin.AuditFilter;
-import dev.porthole.core.admin.Draft;
-import dev.porthole.core.admin.StoredEnvironment;
 import dev.porthole.core.env.Endpoint;
 import dev.porthole.core.env.Environment;
 import dev.porthole.core.env.Secret;
+import dev.porthole.core.spi.AuditFilter;
+import dev.porthole.core.spi.Draft;
 import dev.porthole.core.spi.Storage;
 import dev.porthole.core.spi.Storage.Imported.Outcome;
+import dev.porthole.core.spi.StoredEnvironment;
 import dev.porthole.credentials.audit.AuditReader;
 import dev.porthole.credentials.config.Config;
 import dev.porthole.credentials.config.ConfigFile;

@@ -6,9 +6,9 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.porthole.core.ErrorCode;
 import dev.porthole.core.Porthole;
-import dev.porthole.core.admin.AuditFilter;
 import dev.porthole.core.answer.Json;
 import dev.porthole.core.spi.AuditEntry;
+import dev.porthole.core.spi.AuditFilter;
 import dev.porthole.core.spi.AuditTrail;
 import dev.porthole.core.spi.Ports;
 import dev.porthole.credentials.audit.FileAuditTrail;

@@ -4,9 +4,9 @@ import static dev.porthole.credentials.Home.failure;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.porthole.core.Engine;
-import dev.porthole.core.admin.StoredEnvironment;
 import dev.porthole.core.env.Endpoint;
 import dev.porthole.core.env.Policy;
+import dev.porthole.core.spi.StoredEnvironment;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 

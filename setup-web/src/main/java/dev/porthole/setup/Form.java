@@ -3,7 +3,7 @@ package dev.porthole.setup;
 import dev.porthole.core.Engine;
 import dev.porthole.core.PortholeException;
 import dev.porthole.core.env.Secret;
-import dev.porthole.core.internal.text.NamePattern;
+import dev.porthole.core.names.NamePattern;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;

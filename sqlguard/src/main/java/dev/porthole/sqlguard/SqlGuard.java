@@ -8,7 +8,7 @@ import dev.porthole.core.env.Endpoint;
 import dev.porthole.core.env.Environment;
 import dev.porthole.core.env.Grants;
 import dev.porthole.core.env.Policy;
-import dev.porthole.core.internal.mask.SensitiveColumns;
+import dev.porthole.core.mask.SensitiveColumns;
 import dev.porthole.core.spi.AuditTrail;
 import dev.porthole.core.spi.Databases;
 import dev.porthole.core.spi.Environments;

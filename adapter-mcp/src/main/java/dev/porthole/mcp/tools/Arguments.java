@@ -4,9 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.porthole.core.Choices;
 import dev.porthole.core.PortholeException;
-import dev.porthole.core.internal.text.Choices;
-import dev.porthole.core.internal.text.NearMisses;
+import dev.porthole.core.names.NearMisses;
 import dev.porthole.mcp.json.Wire;
 import java.io.IOException;
 import java.math.BigDecimal;

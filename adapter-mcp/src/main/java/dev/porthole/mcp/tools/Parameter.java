@@ -2,7 +2,7 @@ package dev.porthole.mcp.tools;
 
 import static dev.porthole.mcp.json.Wire.object;
 
-import dev.porthole.core.internal.text.Choices;
+import dev.porthole.core.Choices;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -3,6 +3,7 @@ package dev.porthole.mcp.tools;
 import static dev.porthole.mcp.json.Wire.object;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.porthole.core.Choices;
 import dev.porthole.core.Porthole;
 import dev.porthole.core.answer.Answer;
 import dev.porthole.core.answer.Document;
@@ -10,8 +11,7 @@ import dev.porthole.core.env.Environment;
 import dev.porthole.core.env.Grants;
 import dev.porthole.core.env.Policy;
 import dev.porthole.core.env.SavedQuery;
-import dev.porthole.core.internal.text.Choices;
-import dev.porthole.core.internal.text.Zones;
+import dev.porthole.core.settings.Zones;
 import java.net.URLEncoder;
 import java.util.List;
 import java.util.Map;

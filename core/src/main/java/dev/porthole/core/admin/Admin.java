@@ -2,6 +2,7 @@ package dev.porthole.core.admin;
 
 import dev.porthole.core.AccessToken;
 import dev.porthole.core.Caller;
+import dev.porthole.core.Choices;
 import dev.porthole.core.ErrorCode;
 import dev.porthole.core.PortholeException;
 import dev.porthole.core.answer.Answer;
@@ -9,13 +10,16 @@ import dev.porthole.core.answer.Document;
 import dev.porthole.core.env.Endpoint;
 import dev.porthole.core.env.Environment;
 import dev.porthole.core.env.Secret;
-import dev.porthole.core.internal.connections.EnvironmentFinder;
-import dev.porthole.core.internal.connections.Settings;
+import dev.porthole.core.internal.calls.EnvironmentFinder;
 import dev.porthole.core.internal.connections.TestResult;
-import dev.porthole.core.internal.text.Choices;
+import dev.porthole.core.names.PlainNames;
+import dev.porthole.core.settings.Settings;
+import dev.porthole.core.spi.AuditFilter;
 import dev.porthole.core.spi.Call;
+import dev.porthole.core.spi.Draft;
 import dev.porthole.core.spi.Ports;
 import dev.porthole.core.spi.Storage;
+import dev.porthole.core.spi.StoredEnvironment;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -121,7 +125,7 @@ public final class Admin {
         }
         EnvironmentFinder finder = new EnvironmentFinder(ports);
         AccessToken token = new AccessToken(
-                Settings.requireName(name),
+                PlainNames.requireName(name),
                 environments.stream()
                         .map(env -> finder.find(caller, env).name())
                         .distinct()
@@ -175,7 +179,7 @@ public final class Admin {
                 .map(StoredEnvironment::name)
                 .filter(stored -> Environment.sameName(stored, draft.name().strip()))
                 .findFirst()
-                .orElseGet(() -> Settings.requireName(draft.name()));
+                .orElseGet(() -> PlainNames.requireName(draft.name()));
         Environment environment = Settings.toEnvironment(
                 name, draft.settings(), storage().configFile().resolveSibling(""));
         if (draft.password() != null

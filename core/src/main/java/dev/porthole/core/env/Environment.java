@@ -1,5 +1,6 @@
 package dev.porthole.core.env;
 
+import dev.porthole.core.Choices;
 import dev.porthole.core.Engine;
 import dev.porthole.core.PortholeException;
 import org.jspecify.annotations.Nullable;
@@ -21,7 +22,7 @@ public record Environment(String name, @Nullable String description, Endpoint en
 
     /** Names match regardless of case, and {@code -} matches the {@code _} that stands for it in a variable. */
     public static boolean sameName(String first, String second) {
-        return first.replace('-', '_').equalsIgnoreCase(second.replace('-', '_'));
+        return Choices.same(first, second);
     }
 
     public Engine engine() {

@@ -1,8 +1,8 @@
 package dev.porthole.core.env;
 
 import dev.porthole.core.PortholeException;
-import dev.porthole.core.internal.text.NamePattern;
-import dev.porthole.core.internal.text.NamePattern.Shape;
+import dev.porthole.core.names.NamePattern;
+import dev.porthole.core.names.NamePattern.Shape;
 import java.time.Duration;
 import java.time.ZoneId;
 import java.time.ZoneOffset;

@@ -5,17 +5,18 @@ import dev.porthole.core.ExploreRequest;
 import dev.porthole.core.PortholeException;
 import dev.porthole.core.admin.Admin;
 import dev.porthole.core.answer.Answer;
+import dev.porthole.core.internal.calls.Calls;
+import dev.porthole.core.internal.calls.EnvironmentFinder;
 import dev.porthole.core.internal.connections.Connections;
-import dev.porthole.core.internal.connections.EnvironmentFinder;
-import dev.porthole.core.internal.diagnose.Explaining;
+import dev.porthole.core.internal.diagnose.ExplainService;
 import dev.porthole.core.internal.diagnose.HealthCheck;
-import dev.porthole.core.internal.explore.Exploring;
-import dev.porthole.core.internal.explore.MaskReview;
-import dev.porthole.core.internal.grants.BackingUp;
-import dev.porthole.core.internal.grants.Executing;
-import dev.porthole.core.internal.grants.Exporting;
+import dev.porthole.core.internal.diagnose.MaskReview;
+import dev.porthole.core.internal.explore.ExploreService;
+import dev.porthole.core.internal.grants.BackupService;
+import dev.porthole.core.internal.grants.ExecuteService;
+import dev.porthole.core.internal.grants.ExportService;
 import dev.porthole.core.internal.grants.SavedQueries;
-import dev.porthole.core.internal.query.Querying;
+import dev.porthole.core.internal.query.QueryService;
 import dev.porthole.core.spi.Call;
 import dev.porthole.core.spi.Ports;
 
@@ -43,18 +44,18 @@ public final class UseCases {
         return calls;
     }
 
-    public Querying querying() {
-        return new Querying(ports);
+    public QueryService querying() {
+        return new QueryService(ports);
     }
 
-    public Explaining explaining() {
-        return new Explaining(ports);
+    public ExplainService explaining() {
+        return new ExplainService(ports);
     }
 
     public Answer explore(Call call, ExploreRequest request) {
         return switch (request.action()) {
             case HEALTH -> new HealthCheck(ports).check(call, request);
-            default -> new Exploring(ports, calls).explore(call, request);
+            default -> new ExploreService(ports, calls).explore(call, request);
         };
     }
 
@@ -66,16 +67,16 @@ public final class UseCases {
         return new SavedQueries(ports);
     }
 
-    public Exporting exporting() {
-        return new Exporting(ports);
+    public ExportService exporting() {
+        return new ExportService(ports);
     }
 
-    public Executing executing() {
-        return new Executing(ports);
+    public ExecuteService executing() {
+        return new ExecuteService(ports);
     }
 
-    public BackingUp backingUp() {
-        return new BackingUp(ports);
+    public BackupService backingUp() {
+        return new BackupService(ports);
     }
 
     public Connections connections() {

@@ -1,5 +1,6 @@
 package dev.porthole.core.spi;
 
+import dev.porthole.core.names.ObjectName;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

@@ -1,9 +1,6 @@
 package dev.porthole.core.spi;
 
 import dev.porthole.core.AccessToken;
-import dev.porthole.core.admin.AuditFilter;
-import dev.porthole.core.admin.Draft;
-import dev.porthole.core.admin.StoredEnvironment;
 import dev.porthole.core.env.Endpoint;
 import dev.porthole.core.env.Environment;
 import dev.porthole.core.env.Secret;

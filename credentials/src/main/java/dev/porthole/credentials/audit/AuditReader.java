@@ -2,7 +2,7 @@ package dev.porthole.credentials.audit;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.porthole.core.admin.AuditFilter;
+import dev.porthole.core.spi.AuditFilter;
 import dev.porthole.credentials.files.FileErrors;
 import dev.porthole.credentials.files.JsonText;
 import java.io.IOException;

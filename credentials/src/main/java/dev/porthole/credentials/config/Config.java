@@ -3,9 +3,9 @@ package dev.porthole.credentials.config;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.porthole.core.PortholeException;
-import dev.porthole.core.admin.StoredEnvironment;
 import dev.porthole.core.env.Environment;
-import dev.porthole.core.internal.connections.Fields;
+import dev.porthole.core.settings.Fields;
+import dev.porthole.core.spi.StoredEnvironment;
 import dev.porthole.credentials.files.JsonText;
 import java.nio.file.Path;
 import java.util.ArrayList;

@@ -1,7 +1,7 @@
 package dev.porthole.credentials.config;
 
-import dev.porthole.core.internal.connections.Fields;
-import dev.porthole.core.internal.connections.Settings;
+import dev.porthole.core.settings.Fields;
+import dev.porthole.core.settings.Settings;
 import dev.porthole.credentials.files.JsonEditor;
 import dev.porthole.credentials.files.JsonText;
 import dev.porthole.credentials.files.OwnerOnly;

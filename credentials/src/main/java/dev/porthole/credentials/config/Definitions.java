@@ -1,12 +1,12 @@
 package dev.porthole.credentials.config;
 
 import dev.porthole.core.PortholeException;
-import dev.porthole.core.admin.StoredEnvironment;
 import dev.porthole.core.env.Endpoint;
 import dev.porthole.core.env.Environment;
 import dev.porthole.core.env.Policy;
-import dev.porthole.core.internal.connections.Settings;
+import dev.porthole.core.settings.Settings;
 import dev.porthole.core.spi.Environments;
+import dev.porthole.core.spi.StoredEnvironment;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;

@@ -1,7 +1,7 @@
 package dev.porthole.credentials.config;
 
 import dev.porthole.core.env.Secret;
-import dev.porthole.core.internal.connections.Address;
+import dev.porthole.core.settings.Address;
 import dev.porthole.credentials.strings.ConnectionString;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;

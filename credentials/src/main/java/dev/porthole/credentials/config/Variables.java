@@ -1,14 +1,14 @@
 package dev.porthole.credentials.config;
 
+import dev.porthole.core.Choices;
 import dev.porthole.core.Engine;
 import dev.porthole.core.PortholeException;
 import dev.porthole.core.env.Endpoint;
 import dev.porthole.core.env.Secret;
-import dev.porthole.core.internal.connections.Address;
-import dev.porthole.core.internal.connections.Fields;
-import dev.porthole.core.internal.connections.Settings;
-import dev.porthole.core.internal.text.Choices;
-import dev.porthole.core.internal.text.NearMisses;
+import dev.porthole.core.names.NearMisses;
+import dev.porthole.core.settings.Address;
+import dev.porthole.core.settings.Fields;
+import dev.porthole.core.settings.Settings;
 import dev.porthole.credentials.strings.ConnectionString;
 import java.nio.file.Path;
 import java.util.ArrayList;

@@ -1,7 +1,7 @@
 package dev.porthole.credentials.secrets;
 
 import dev.porthole.core.answer.Document;
-import dev.porthole.core.internal.connections.Fields;
+import dev.porthole.core.settings.Fields;
 import dev.porthole.credentials.files.VersionedFile;
 import java.nio.file.Path;
 import java.util.ArrayList;

@@ -3,7 +3,7 @@ package dev.porthole.credentials.secrets;
 import dev.porthole.core.PortholeException;
 import dev.porthole.core.env.Environment;
 import dev.porthole.core.env.Secret;
-import dev.porthole.core.internal.connections.Fields;
+import dev.porthole.core.settings.Fields;
 import dev.porthole.credentials.config.Overlay;
 import dev.porthole.credentials.config.Variables;
 import dev.porthole.credentials.files.KeyFile;

@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.porthole.core.Engine;
 import dev.porthole.core.env.Secret;
-import dev.porthole.core.internal.connections.Address;
-import dev.porthole.core.internal.connections.Fields;
+import dev.porthole.core.settings.Address;
+import dev.porthole.core.settings.Fields;
 import dev.porthole.credentials.strings.Property.Meaning;
 import java.nio.file.Path;
 import java.util.EnumMap;

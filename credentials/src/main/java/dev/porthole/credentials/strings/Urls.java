@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.porthole.core.Engine;
 import dev.porthole.core.PortholeException;
-import dev.porthole.core.internal.connections.Address;
+import dev.porthole.core.settings.Address;
 import java.net.URLDecoder;
 import java.nio.file.Path;
 import java.util.ArrayList;

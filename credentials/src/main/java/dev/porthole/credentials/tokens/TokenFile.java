@@ -6,7 +6,7 @@ import dev.porthole.core.AccessToken;
 import dev.porthole.core.PortholeException;
 import dev.porthole.core.answer.Document;
 import dev.porthole.core.env.Secret;
-import dev.porthole.core.internal.connections.Fields;
+import dev.porthole.core.settings.Fields;
 import dev.porthole.core.spi.Storage;
 import dev.porthole.credentials.files.FolderLock;
 import dev.porthole.credentials.files.KeyFile;

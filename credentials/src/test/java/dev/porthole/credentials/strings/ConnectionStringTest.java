@@ -7,7 +7,7 @@ import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import dev.porthole.core.PortholeException;
 import dev.porthole.core.env.Secret;
-import dev.porthole.core.internal.connections.Settings;
+import dev.porthole.core.settings.Settings;
 import java.net.URLEncoder;
 import java.nio.file.Path;
 import java.util.List;

@@ -5,15 +5,19 @@ import static java.util.Objects.requireNonNullElse;
 import dev.porthole.core.Caller;
 import dev.porthole.core.Engine;
 import dev.porthole.core.PortholeException;
-import dev.porthole.core.admin.StoredEnvironment;
 import dev.porthole.core.answer.Answer;
 import dev.porthole.core.answer.Document;
-import dev.porthole.core.internal.Calls;
-import dev.porthole.core.internal.explore.PolicyWarnings;
+import dev.porthole.core.internal.calls.Calls;
+import dev.porthole.core.internal.calls.EnvironmentFinder;
+import dev.porthole.core.internal.diagnose.PolicyWarnings;
+import dev.porthole.core.names.PlainNames;
+import dev.porthole.core.settings.Address;
+import dev.porthole.core.settings.Fields;
 import dev.porthole.core.spi.Ports;
 import dev.porthole.core.spi.ServerReport;
 import dev.porthole.core.spi.SetupPrompt;
 import dev.porthole.core.spi.Storage;
+import dev.porthole.core.spi.StoredEnvironment;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -54,7 +58,7 @@ public final class Connections {
 
     public Answer configure(Caller caller, @Nullable String env, Map<String, Object> settings) {
         requireAtThisMachine(caller);
-        String name = env == null || env.isBlank() ? null : Settings.requireName(env);
+        String name = env == null || env.isBlank() ? null : PlainNames.requireName(env);
         Map<String, Object> suggested = suggestion(settings);
         SetupPrompt.Step step = name == null && suggested.isEmpty() ? SetupPrompt.Step.LIST : SetupPrompt.Step.EDIT;
         return ask(new SetupPrompt.Request(step, name, suggested), "porthole auth " + requireNonNullElse(name, "ENV"));

@@ -8,7 +8,7 @@ import dev.porthole.core.answer.Document;
 import dev.porthole.core.answer.Format;
 import dev.porthole.core.env.Environment;
 import dev.porthole.core.env.Policy;
-import dev.porthole.core.internal.query.ByteCap;
+import dev.porthole.core.internal.paging.ByteCap;
 import dev.porthole.core.spi.ServerReport;
 import java.math.BigDecimal;
 import java.math.RoundingMode;

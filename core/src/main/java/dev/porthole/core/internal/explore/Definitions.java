@@ -1,6 +1,7 @@
 package dev.porthole.core.internal.explore;
 
 import dev.porthole.core.Engine;
+import dev.porthole.core.internal.catalog.VisibleCatalog;
 import dev.porthole.core.spi.catalog.Definition;
 import dev.porthole.core.spi.catalog.Kind;
 import java.util.Optional;

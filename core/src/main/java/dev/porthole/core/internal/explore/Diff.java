@@ -4,7 +4,11 @@ import static java.util.Objects.requireNonNull;
 
 import dev.porthole.core.Engine;
 import dev.porthole.core.answer.Answer;
-import dev.porthole.core.spi.ObjectName;
+import dev.porthole.core.internal.catalog.Resolver;
+import dev.porthole.core.internal.catalog.VisibleCatalog;
+import dev.porthole.core.internal.paging.Rows;
+import dev.porthole.core.names.ObjectName;
+import dev.porthole.core.names.TypedName;
 import dev.porthole.core.spi.catalog.CatalogObject;
 import dev.porthole.core.spi.catalog.Column;
 import dev.porthole.core.spi.catalog.Gap;
@@ -79,7 +83,7 @@ final class Diff {
         }
         int maxBytes = Math.min(
                 first.call().policy().maxBytes(), second.call().policy().maxBytes());
-        return new Listing(request, maxBytes, "type", "object", "part", nameOf(first), nameOf(second))
+        return new PagedList(request, maxBytes, "type", "object", "part", nameOf(first), nameOf(second))
                 .noting(notes)
                 .of(
                         request.pageOf(diff.differences),
@@ -153,7 +157,7 @@ final class Diff {
         }
         if (!part.isDefinition()) {
             Set<String> ownName = Set.of(part.name().toLowerCase(Locale.ROOT));
-            return Rows.cut(side.redaction().text(part.value(), ownName), Listing.COMMENT_CHARACTERS);
+            return Rows.cut(side.redaction().text(part.value(), ownName), PagedList.COMMENT_CHARACTERS);
         }
         Optional<String> sql = side.redaction().definition(part.value());
         if (sql.isEmpty()) {
@@ -170,7 +174,7 @@ final class Diff {
         int column = line < others.size()
                 ? Arrays.mismatch(raw.get(line).toCharArray(), others.get(line).toCharArray())
                 : 0;
-        return Rows.cut(Rows.around(text, column), Listing.COMMENT_CHARACTERS);
+        return Rows.cut(PagedList.around(text, column), PagedList.COMMENT_CHARACTERS);
     }
 
     /** Line ends, indentation and blank lines depend on who deployed a definition, and mean nothing. */

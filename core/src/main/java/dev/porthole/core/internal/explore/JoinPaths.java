@@ -1,7 +1,11 @@
 package dev.porthole.core.internal.explore;
 
 import dev.porthole.core.answer.Answer;
-import dev.porthole.core.spi.ObjectName;
+import dev.porthole.core.internal.catalog.NameWriter;
+import dev.porthole.core.internal.catalog.Resolver;
+import dev.porthole.core.internal.catalog.VisibleCatalog;
+import dev.porthole.core.internal.paging.Rows;
+import dev.porthole.core.names.ObjectName;
 import dev.porthole.core.spi.catalog.CatalogObject;
 import dev.porthole.core.spi.catalog.ForeignKey;
 import dev.porthole.core.spi.catalog.NameFilter;
@@ -48,7 +52,7 @@ final class JoinPaths {
 
     static Answer answer(VisibleCatalog catalog, Request request) {
         List<CatalogObject> ends = Resolver.ofTables(catalog).requireAll(List.of(request.table(), request.toTable()));
-        Spelling spelling = catalog.spelling(ends);
+        NameWriter spelling = catalog.spelling(ends);
         List<List<Step>> paths = new JoinPaths(catalog.foreignKeys(NameFilter.ALL))
                 .shortest(ends.get(0).name(), ends.get(1).name());
         List<String> notes = new ArrayList<>();
@@ -57,7 +61,7 @@ final class JoinPaths {
         } else if (paths.size() == MOST_PATHS) {
             notes.add("The search stopped at " + MOST_PATHS + " equally short chains.");
         }
-        return new Listing(request, catalog.call().policy().maxBytes(), "joins", "sql", "oneToMany")
+        return new PagedList(request, catalog.call().policy().maxBytes(), "joins", "sql", "oneToMany")
                 .noting(notes)
                 .of(
                         request.pageOf(paths),
@@ -135,7 +139,7 @@ final class JoinPaths {
                 .count();
     }
 
-    private static String sql(List<Step> path, Spelling spelling) {
+    private static String sql(List<Step> path, NameWriter spelling) {
         ObjectName first = path.get(0).start();
         Set<String> taken = new HashSet<>(Set.of(first.name().toLowerCase(Locale.ROOT)));
         StringBuilder sql = new StringBuilder("FROM ").append(spelling.of(first));

@@ -4,7 +4,10 @@ import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import dev.porthole.core.answer.Answer;
-import dev.porthole.core.spi.ObjectName;
+import dev.porthole.core.internal.catalog.Suggestions;
+import dev.porthole.core.internal.catalog.VisibleCatalog;
+import dev.porthole.core.internal.paging.Rows;
+import dev.porthole.core.names.ObjectName;
 import dev.porthole.core.spi.catalog.CatalogObject;
 import dev.porthole.core.spi.catalog.Gap;
 import dev.porthole.core.spi.catalog.Kind;
@@ -39,7 +42,7 @@ final class Lists {
     }
 
     Answer tables(Set<Kind> kinds) {
-        Slice<CatalogObject> page = catalog.page(kinds, request);
+        Slice<CatalogObject> page = request.pageOf(catalog, kinds);
         Map<ObjectName, Summary> summaries = catalog.summaries(page.items());
         return listing("schema", "name", "type", "estimatedRows", "comment")
                 .noting(catalog.gaps(Gap.Topic.TABLES))
@@ -57,7 +60,7 @@ final class Lists {
 
     /** A routine has one row, in which its overloads are set apart by bars. */
     Answer routines(Kind kind) {
-        Slice<CatalogObject> page = catalog.page(Set.of(kind), request);
+        Slice<CatalogObject> page = request.pageOf(catalog, Set.of(kind));
         List<Routine> all = page.items().isEmpty() ? List.of() : catalog.routines(NameFilter.of(page.items()));
         return listing("schema", "name", "signature", "comment")
                 .noting(catalog.gaps(Gap.Topic.ROUTINES))
@@ -98,10 +101,10 @@ final class Lists {
     }
 
     private @Nullable String brief(@Nullable String text) {
-        return Rows.cut(catalog.redaction().text(text), Listing.COMMENT_CHARACTERS);
+        return Rows.cut(catalog.redaction().text(text), PagedList.COMMENT_CHARACTERS);
     }
 
-    private Listing listing(String... columns) {
-        return new Listing(request, catalog.call().policy().maxBytes(), columns);
+    private PagedList listing(String... columns) {
+        return new PagedList(request, catalog.call().policy().maxBytes(), columns);
     }
 }

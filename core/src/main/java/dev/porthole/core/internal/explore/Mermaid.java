@@ -1,6 +1,6 @@
 package dev.porthole.core.internal.explore;
 
-import dev.porthole.core.spi.ObjectName;
+import dev.porthole.core.names.ObjectName;
 import dev.porthole.core.spi.catalog.Column;
 import dev.porthole.core.spi.catalog.ForeignKey;
 import java.util.List;

@@ -2,7 +2,7 @@ package dev.porthole.core.internal.explore;
 
 import dev.porthole.core.answer.Answer;
 import dev.porthole.core.answer.Drawable;
-import dev.porthole.core.spi.ObjectName;
+import dev.porthole.core.names.ObjectName;
 import dev.porthole.core.spi.catalog.Column;
 import dev.porthole.core.spi.catalog.ForeignKey;
 import dev.porthole.core.spi.catalog.Index;

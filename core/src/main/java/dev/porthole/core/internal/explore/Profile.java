@@ -3,7 +3,11 @@ package dev.porthole.core.internal.explore;
 import dev.porthole.core.answer.Answer;
 import dev.porthole.core.answer.Document;
 import dev.porthole.core.env.Policy;
-import dev.porthole.core.internal.mask.Masker;
+import dev.porthole.core.internal.catalog.Resolver;
+import dev.porthole.core.internal.catalog.VisibleCatalog;
+import dev.porthole.core.internal.paging.PagedAnswer;
+import dev.porthole.core.internal.paging.Rows;
+import dev.porthole.core.mask.Masker;
 import dev.porthole.core.spi.Call;
 import dev.porthole.core.spi.Exposure;
 import dev.porthole.core.spi.Ports;
@@ -59,7 +63,7 @@ final class Profile implements RowSink {
             profile.notes.add("The figures are of the first " + profile.rows
                     + " rows that the engine read, not of a random sample. Use query for those of the whole table.");
         }
-        Booklet booklet = new Booklet(heading.build(), call.policy().maxBytes());
+        PagedAnswer booklet = new PagedAnswer(heading.build(), call.policy().maxBytes());
         booklet.table(
                 "columns",
                 List.of("name", "nulls", "distinct", "min", "max", "commonest", "masked"),

@@ -1,5 +1,6 @@
 package dev.porthole.core.internal.explore;
 
+import dev.porthole.core.internal.catalog.NameWords;
 import dev.porthole.core.spi.catalog.Hit;
 import dev.porthole.core.spi.catalog.Terms;
 import java.util.List;
@@ -23,7 +24,7 @@ final class Relevance {
     private final Terms terms;
 
     Relevance(String search, Terms terms) {
-        this.squeezed = Words.squeezed(search);
+        this.squeezed = NameWords.squeezed(search);
         this.terms = terms;
     }
 
@@ -45,13 +46,13 @@ final class Relevance {
     }
 
     private int closeness(String name, int found) {
-        List<String> words = Words.of(name);
+        List<String> words = NameWords.of(name);
         if (String.join("", words).equals(squeezed)) {
             return SAME_NAME;
         }
         int whole = 0;
         for (String word : words) {
-            whole += terms.words().contains(Words.stem(word)) ? 1 : 0;
+            whole += terms.words().contains(NameWords.stem(word)) ? 1 : 0;
         }
         return whole == words.size() ? SAME_WORDS : whole >= found ? WHOLE_WORDS : WITHIN_NAME;
     }

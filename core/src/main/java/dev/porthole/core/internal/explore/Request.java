@@ -3,10 +3,15 @@ package dev.porthole.core.internal.explore;
 import dev.porthole.core.ExploreAction;
 import dev.porthole.core.ExploreRequest;
 import dev.porthole.core.PortholeException;
-import dev.porthole.core.internal.text.QuotedNames;
+import dev.porthole.core.internal.catalog.VisibleCatalog;
+import dev.porthole.core.names.QuotedNames;
+import dev.porthole.core.names.TypedName;
+import dev.porthole.core.spi.catalog.CatalogObject;
+import dev.porthole.core.spi.catalog.Kind;
 import dev.porthole.core.spi.catalog.NameFilter;
 import dev.porthole.core.spi.catalog.Slice;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** An {@link ExploreRequest} whose paging is valid, and in which a blank parameter is an absent one. */
@@ -48,6 +53,11 @@ record Request(ExploreRequest raw) {
 
     <T> Slice<T> pageOf(List<T> all) {
         return Slice.of(all, offset(), pageSize());
+    }
+
+    /** The page of the catalog's objects that this request asks for. */
+    Slice<CatalogObject> pageOf(VisibleCatalog catalog, Set<Kind> kinds) {
+        return catalog.page(kinds, filter(), offset(), pageSize());
     }
 
     @Nullable

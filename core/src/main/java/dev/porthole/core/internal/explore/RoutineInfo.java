@@ -4,6 +4,11 @@ import static java.util.stream.Collectors.joining;
 
 import dev.porthole.core.answer.Answer;
 import dev.porthole.core.answer.Document;
+import dev.porthole.core.internal.catalog.Redactor;
+import dev.porthole.core.internal.catalog.Resolver;
+import dev.porthole.core.internal.catalog.VisibleCatalog;
+import dev.porthole.core.internal.paging.PagedAnswer;
+import dev.porthole.core.internal.paging.Rows;
 import dev.porthole.core.spi.catalog.CatalogObject;
 import dev.porthole.core.spi.catalog.Definition;
 import dev.porthole.core.spi.catalog.Kind;
@@ -26,8 +31,8 @@ final class RoutineInfo {
                 namesakes.stream().filter(each -> each.kind() == kind).toList();
         List<Definition> definitions = catalog.definitions(Set.of(kind), itself, List.of());
 
-        Redaction redaction = catalog.redaction();
-        Booklet booklet = new Booklet(
+        Redactor redaction = catalog.redaction();
+        PagedAnswer booklet = new PagedAnswer(
                 Document.builder()
                         .put("schema", routine.name().schema())
                         .put("name", routine.name().name())

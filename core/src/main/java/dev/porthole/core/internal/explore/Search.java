@@ -1,8 +1,11 @@
 package dev.porthole.core.internal.explore;
 
+import dev.porthole.core.Choices;
 import dev.porthole.core.answer.Answer;
-import dev.porthole.core.internal.text.Choices;
-import dev.porthole.core.spi.ObjectName;
+import dev.porthole.core.internal.catalog.NameWords;
+import dev.porthole.core.internal.catalog.VisibleCatalog;
+import dev.porthole.core.internal.paging.Rows;
+import dev.porthole.core.names.ObjectName;
 import dev.porthole.core.spi.catalog.Definition;
 import dev.porthole.core.spi.catalog.Gap;
 import dev.porthole.core.spi.catalog.Hit;
@@ -108,9 +111,9 @@ final class Search {
 
     private Answer listed(List<Found> found, boolean withLines) {
         int maxBytes = catalog.call().policy().maxBytes();
-        Listing listing = withLines
-                ? new Listing(request, maxBytes, "type", "schema", "name", "part", "detail", "line")
-                : new Listing(request, maxBytes, "type", "schema", "name", "column", "detail");
+        PagedList listing = withLines
+                ? new PagedList(request, maxBytes, "type", "schema", "name", "part", "detail", "line")
+                : new PagedList(request, maxBytes, "type", "schema", "name", "column", "detail");
         return listing.noting(notes)
                 .of(
                         request.pageOf(found),
@@ -119,16 +122,20 @@ final class Search {
                                         each.object().schema(),
                                         each.object().name(),
                                         each.part(),
-                                        Rows.cut(each.detail(), Listing.COMMENT_CHARACTERS),
+                                        Rows.cut(each.detail(), PagedList.COMMENT_CHARACTERS),
                                         each.line())
                                 .subList(0, withLines ? 6 : 5));
     }
 
     private void addNames(Set<Kind> kinds, List<Found> found) {
-        List<String> typed = Words.of(text);
+        List<String> typed = NameWords.of(text);
         List<String> words = typed.isEmpty()
                 ? List.of(text)
-                : typed.stream().map(Words::stem).distinct().limit(MOST_WORDS).toList();
+                : typed.stream()
+                        .map(NameWords::stem)
+                        .distinct()
+                        .limit(MOST_WORDS)
+                        .toList();
         List<Ranked> ranked = ranked(kinds, new Terms(words, true));
         if (ranked.isEmpty() && words.size() > 1) {
             ranked = ranked(kinds, new Terms(words, false));
@@ -197,7 +204,7 @@ final class Search {
                             definition.label().isEmpty()
                                     ? null
                                     : catalog.redaction().text(definition.label()),
-                            Rows.around(lines.get(line), lowered.indexOf(words.get(0))),
+                            PagedList.around(lines.get(line), lowered.indexOf(words.get(0))),
                             line + 1));
                 }
             }

@@ -2,7 +2,8 @@ package dev.porthole.core.internal.explore;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.porthole.core.spi.ObjectName;
+import dev.porthole.core.internal.catalog.VisibleCatalog;
+import dev.porthole.core.names.ObjectName;
 import dev.porthole.core.spi.catalog.CatalogObject;
 import dev.porthole.core.spi.catalog.Column;
 import dev.porthole.core.spi.catalog.Definition;

@@ -1,8 +1,14 @@
 package dev.porthole.core.internal.explore;
 
+import dev.porthole.core.Choices;
 import dev.porthole.core.answer.Answer;
 import dev.porthole.core.answer.Document;
-import dev.porthole.core.internal.text.Choices;
+import dev.porthole.core.internal.catalog.NameWords;
+import dev.porthole.core.internal.catalog.NameWriter;
+import dev.porthole.core.internal.catalog.Resolver;
+import dev.porthole.core.internal.catalog.VisibleCatalog;
+import dev.porthole.core.internal.paging.PagedAnswer;
+import dev.porthole.core.internal.paging.Rows;
 import dev.porthole.core.spi.catalog.CatalogObject;
 import dev.porthole.core.spi.catalog.Column;
 import dev.porthole.core.spi.catalog.ColumnMask;
@@ -34,7 +40,7 @@ final class TableInfo {
     private final Request request;
     private final CatalogObject table;
     private final NameFilter itself;
-    private final Spelling spelling;
+    private final NameWriter spelling;
     private final List<Column> columns;
     private final Set<String> columnNames;
 
@@ -52,7 +58,7 @@ final class TableInfo {
 
     Answer answer() {
         Summary summary = catalog.summaries(List.of(table)).getOrDefault(table.name(), Summary.UNKNOWN);
-        Booklet booklet = new Booklet(
+        PagedAnswer booklet = new PagedAnswer(
                 Document.builder()
                         .put("schema", table.name().schema())
                         .put("name", table.name().name())
@@ -77,7 +83,7 @@ final class TableInfo {
         return booklet.page(request.page());
     }
 
-    private void addColumns(Booklet booklet) {
+    private void addColumns(PagedAnswer booklet) {
         Map<String, String> marks = marks();
         List<List<@Nullable Object>> rows = new ArrayList<>();
         for (Column column : columns) {
@@ -119,7 +125,7 @@ final class TableInfo {
         return marks;
     }
 
-    private void addIndexes(Booklet booklet) {
+    private void addIndexes(PagedAnswer booklet) {
         booklet.table(
                 "indexes",
                 List.of("name", "key", "columns", "include", "where", "method"),
@@ -135,7 +141,7 @@ final class TableInfo {
                         .toList());
     }
 
-    private void addForeignKeys(Booklet booklet) {
+    private void addForeignKeys(PagedAnswer booklet) {
         List<ForeignKey> keys = catalog.foreignKeys(itself);
         booklet.table(
                 "foreignKeys",
@@ -161,20 +167,20 @@ final class TableInfo {
                         .toList());
     }
 
-    private void addUsers(Booklet booklet) {
+    private void addUsers(PagedAnswer booklet) {
         booklet.table(
                 "usedBy",
                 List.of("type", "name"),
                 catalog.users(table.name()).stream()
                         .filter(user -> !user.owner().equals(table.name()))
                         .filter(user -> user.text() == null
-                                || Words.mentions(user.text(), table.name().name()))
+                                || NameWords.mentions(user.text(), table.name().name()))
                         .map(user -> Rows.of(user.kind().label(), spelling.of(user.owner())))
                         .distinct()
                         .toList());
     }
 
-    private void addDefinitions(Booklet booklet) {
+    private void addDefinitions(PagedAnswer booklet) {
         List<List<@Nullable Object>> checks = new ArrayList<>();
         List<List<@Nullable Object>> triggers = new ArrayList<>();
         String own = null;

@@ -6,7 +6,7 @@ import dev.porthole.core.ExportRequest;
 import dev.porthole.core.PortholeException;
 import dev.porthole.core.answer.Csv;
 import dev.porthole.core.env.Policy;
-import dev.porthole.core.internal.mask.Masker;
+import dev.porthole.core.mask.Masker;
 import dev.porthole.core.spi.Call;
 import dev.porthole.core.spi.RowSink;
 import java.io.IOException;

@@ -2,10 +2,10 @@ package dev.porthole.core.internal.grants;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.porthole.core.Choices;
 import dev.porthole.core.Engine;
 import dev.porthole.core.PortholeException;
 import dev.porthole.core.env.SavedQuery.Parameter;
-import dev.porthole.core.internal.text.Choices;
 import dev.porthole.core.spi.Call;
 import java.math.BigDecimal;
 import java.math.BigInteger;

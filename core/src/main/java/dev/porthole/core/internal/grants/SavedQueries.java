@@ -6,7 +6,7 @@ import dev.porthole.core.QueryRequest;
 import dev.porthole.core.answer.QueryAnswer;
 import dev.porthole.core.env.SavedQuery;
 import dev.porthole.core.env.SavedQuery.Parameter;
-import dev.porthole.core.internal.query.Querying;
+import dev.porthole.core.internal.query.QueryService;
 import dev.porthole.core.spi.Call;
 import dev.porthole.core.spi.Ports;
 import dev.porthole.core.spi.SqlChecker;
@@ -62,7 +62,7 @@ public final class SavedQueries {
         // Its tool has no maxRows to raise, so it gets the environment's ceiling.
         QueryRequest request = QueryRequest.of(call.environment().name(), sql, parameters.toArray())
                 .withMaxRows(call.policy().maxRows());
-        return new Querying(ports).query(call, request);
+        return new QueryService(ports).query(call, request);
     }
 
     private static SavedQuery find(Call call, String name) {

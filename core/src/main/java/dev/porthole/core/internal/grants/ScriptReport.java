@@ -6,7 +6,7 @@ import dev.porthole.core.answer.Answer;
 import dev.porthole.core.answer.Document;
 import dev.porthole.core.answer.Format;
 import dev.porthole.core.answer.QueryAnswer;
-import dev.porthole.core.internal.query.ByteCap;
+import dev.porthole.core.internal.paging.ByteCap;
 import dev.porthole.core.internal.query.CappedRows;
 import dev.porthole.core.spi.Call;
 import dev.porthole.core.spi.RowSink;

@@ -7,9 +7,10 @@ import dev.porthole.core.answer.Answer;
 import dev.porthole.core.answer.Format;
 import dev.porthole.core.answer.QueryAnswer;
 import dev.porthole.core.env.Policy;
-import dev.porthole.core.internal.mask.KnownPseudonyms;
-import dev.porthole.core.internal.mask.Masker;
-import dev.porthole.core.internal.text.Trimming;
+import dev.porthole.core.internal.paging.ByteCap;
+import dev.porthole.core.internal.paging.LongText;
+import dev.porthole.core.mask.Masker;
+import dev.porthole.core.policy.KnownPseudonyms;
 import dev.porthole.core.spi.Call;
 import dev.porthole.core.spi.RowSink;
 import dev.porthole.core.spi.catalog.Column;
@@ -73,7 +74,7 @@ public final class CappedRows implements RowSink {
         requireNonNull(masker).mask(row);
         for (int column = 0; column < row.length; column++) {
             if (row[column] instanceof String text) {
-                leastBytes += Trimming.exceeds(text, trimChars) ? trim(row, column, text) : text.length();
+                leastBytes += LongText.exceeds(text, trimChars) ? trim(row, column, text) : text.length();
             }
         }
         leastBytes += 2L * row.length;
@@ -151,7 +152,7 @@ public final class CappedRows implements RowSink {
     /** Returns the length of what is left. */
     private int trim(@Nullable Object[] row, int column, String text) {
         firstTrimmed[column] = Math.min(firstTrimmed[column], rows.size());
-        String shown = Trimming.cut(text, trimChars);
+        String shown = LongText.cut(text, trimChars);
         row[column] = shown;
         return shown.length();
     }

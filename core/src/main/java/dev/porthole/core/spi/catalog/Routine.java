@@ -1,6 +1,6 @@
 package dev.porthole.core.spi.catalog;
 
-import dev.porthole.core.spi.ObjectName;
+import dev.porthole.core.names.ObjectName;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

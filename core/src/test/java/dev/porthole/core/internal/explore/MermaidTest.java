@@ -3,7 +3,7 @@ package dev.porthole.core.internal.explore;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.porthole.core.answer.Document;
-import dev.porthole.core.spi.ObjectName;
+import dev.porthole.core.names.ObjectName;
 import dev.porthole.core.spi.catalog.Column;
 import java.util.List;
 import java.util.stream.Stream;

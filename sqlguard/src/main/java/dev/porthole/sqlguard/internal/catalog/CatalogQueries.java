@@ -1,6 +1,6 @@
 package dev.porthole.sqlguard.internal.catalog;
 
-import dev.porthole.core.spi.ObjectName;
+import dev.porthole.core.names.ObjectName;
 import dev.porthole.core.spi.catalog.CatalogObject;
 import dev.porthole.core.spi.catalog.Column;
 import dev.porthole.core.spi.catalog.Definition;

@@ -2,8 +2,8 @@ package dev.porthole.sqlguard.internal.catalog;
 
 import dev.porthole.core.Engine;
 import dev.porthole.core.PortholeException;
+import dev.porthole.core.names.ObjectName;
 import dev.porthole.core.spi.Call;
-import dev.porthole.core.spi.ObjectName;
 import dev.porthole.core.spi.catalog.Catalog;
 import dev.porthole.core.spi.catalog.CatalogObject;
 import dev.porthole.core.spi.catalog.Column;

@@ -1,11 +1,11 @@
 package dev.porthole.sqlguard.internal.contents;
 
-import static dev.porthole.core.internal.mask.NationalId.descending;
-import static dev.porthole.core.internal.mask.NationalId.hasForm;
-import static dev.porthole.core.internal.mask.NationalId.isDay;
+import static dev.porthole.core.mask.NationalId.descending;
+import static dev.porthole.core.mask.NationalId.hasForm;
+import static dev.porthole.core.mask.NationalId.isDay;
 
-import dev.porthole.core.internal.mask.Kind;
-import dev.porthole.core.internal.mask.NationalId;
+import dev.porthole.core.mask.Kind;
+import dev.porthole.core.mask.NationalId;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;

@@ -1,9 +1,9 @@
 package dev.porthole.sqlguard.internal.contents;
 
 import dev.porthole.core.env.Policy;
-import dev.porthole.core.internal.mask.Find;
-import dev.porthole.core.internal.mask.Kind;
-import dev.porthole.core.internal.mask.ValueScanner;
+import dev.porthole.core.mask.Find;
+import dev.porthole.core.mask.Kind;
+import dev.porthole.core.mask.ValueScanner;
 import java.util.EnumMap;
 import java.util.EnumSet;
 import java.util.LinkedHashSet;

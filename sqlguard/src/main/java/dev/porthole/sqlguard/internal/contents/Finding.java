@@ -1,6 +1,6 @@
 package dev.porthole.sqlguard.internal.contents;
 
-import dev.porthole.core.internal.mask.Kind;
+import dev.porthole.core.mask.Kind;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;

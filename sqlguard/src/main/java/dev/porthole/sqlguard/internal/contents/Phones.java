@@ -5,7 +5,7 @@ import com.google.i18n.phonenumbers.PhoneNumberUtil;
 import com.google.i18n.phonenumbers.PhoneNumberUtil.PhoneNumberFormat;
 import com.google.i18n.phonenumbers.PhoneNumberUtil.PhoneNumberType;
 import com.google.i18n.phonenumbers.Phonenumber.PhoneNumber;
-import dev.porthole.core.internal.mask.Kind;
+import dev.porthole.core.mask.Kind;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.EnumMap;

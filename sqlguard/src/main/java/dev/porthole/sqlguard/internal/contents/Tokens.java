@@ -2,9 +2,9 @@ package dev.porthole.sqlguard.internal.contents;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.porthole.core.internal.mask.Find;
-import dev.porthole.core.internal.mask.Kind;
-import dev.porthole.core.internal.mask.ValueScanner;
+import dev.porthole.core.mask.Find;
+import dev.porthole.core.mask.Kind;
+import dev.porthole.core.mask.ValueScanner;
 import java.util.Base64;
 import java.util.Collections;
 import java.util.EnumMap;

@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.porthole.core.ErrorCode;
 import dev.porthole.core.PortholeException;
+import dev.porthole.core.names.ObjectName;
 import dev.porthole.core.spi.Health;
-import dev.porthole.core.spi.ObjectName;
 import dev.porthole.sqlguard.internal.jdbc.Session;
 import java.sql.ResultSet;
 import java.sql.SQLException;

@@ -1,7 +1,7 @@
 package dev.porthole.sqlguard.internal.gate;
 
-import dev.porthole.core.internal.mask.ColumnNames;
-import dev.porthole.core.internal.mask.Kind;
+import dev.porthole.core.mask.ColumnNames;
+import dev.porthole.core.mask.Kind;
 import dev.porthole.core.spi.catalog.ColumnMask;
 import dev.porthole.sqlguard.internal.contents.Finding;
 import dev.porthole.sqlguard.internal.lineage.Column;

@@ -1,6 +1,6 @@
 package dev.porthole.sqlguard.internal.gate;
 
-import dev.porthole.core.spi.ObjectName;
+import dev.porthole.core.names.ObjectName;
 import dev.porthole.core.spi.catalog.CatalogObject;
 import dev.porthole.core.spi.catalog.Definition;
 import dev.porthole.core.spi.catalog.Denied;

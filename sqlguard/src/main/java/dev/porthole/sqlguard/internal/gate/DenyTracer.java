@@ -2,8 +2,8 @@ package dev.porthole.sqlguard.internal.gate;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.porthole.core.internal.policy.Visibility;
-import dev.porthole.core.spi.ObjectName;
+import dev.porthole.core.names.ObjectName;
+import dev.porthole.core.policy.Visibility;
 import dev.porthole.sqlguard.internal.parse.Untraceable;
 import dev.porthole.sqlguard.internal.relation.Facts;
 import dev.porthole.sqlguard.internal.relation.Relation;

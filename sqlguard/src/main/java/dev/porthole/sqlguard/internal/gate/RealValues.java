@@ -2,7 +2,7 @@ package dev.porthole.sqlguard.internal.gate;
 
 import dev.porthole.core.PortholeException;
 import dev.porthole.core.answer.Cells;
-import dev.porthole.core.internal.mask.Pseudonyms;
+import dev.porthole.core.mask.Pseudonyms;
 import dev.porthole.sqlguard.internal.guard.CheckedSql;
 import dev.porthole.sqlguard.internal.guard.Guard;
 import dev.porthole.sqlguard.internal.jdbc.Session;

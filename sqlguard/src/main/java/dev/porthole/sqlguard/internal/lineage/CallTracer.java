@@ -1,7 +1,7 @@
 package dev.porthole.sqlguard.internal.lineage;
 
 import dev.porthole.core.Engine;
-import dev.porthole.core.internal.mask.Kind;
+import dev.porthole.core.mask.Kind;
 import dev.porthole.sqlguard.internal.parse.Marker;
 import dev.porthole.sqlguard.internal.parse.Term;
 import dev.porthole.sqlguard.internal.sql.Name;

@@ -1,7 +1,7 @@
 package dev.porthole.sqlguard.internal.lineage;
 
 import dev.porthole.core.Engine;
-import dev.porthole.core.spi.ObjectName;
+import dev.porthole.core.names.ObjectName;
 import dev.porthole.sqlguard.internal.parse.Marker;
 import dev.porthole.sqlguard.internal.parse.Source;
 import dev.porthole.sqlguard.internal.parse.Term;

@@ -1,7 +1,7 @@
 package dev.porthole.sqlguard.internal.lineage;
 
-import dev.porthole.core.internal.mask.Kind;
-import dev.porthole.core.internal.mask.SensitiveColumns;
+import dev.porthole.core.mask.Kind;
+import dev.porthole.core.mask.SensitiveColumns;
 import dev.porthole.sqlguard.internal.contents.Finding;
 import dev.porthole.sqlguard.internal.guard.BuiltIns;
 import dev.porthole.sqlguard.internal.relation.Sample;

@@ -2,8 +2,8 @@ package dev.porthole.sqlguard.internal.lineage;
 
 import static java.util.stream.Collectors.toSet;
 
-import dev.porthole.core.internal.mask.ColumnNames;
-import dev.porthole.core.internal.mask.Kind;
+import dev.porthole.core.mask.ColumnNames;
+import dev.porthole.core.mask.Kind;
 import java.util.Set;
 import java.util.stream.Stream;
 

@@ -2,7 +2,7 @@ package dev.porthole.sqlguard.internal.lineage;
 
 import static java.util.stream.Collectors.toSet;
 
-import dev.porthole.core.internal.mask.Pseudonyms;
+import dev.porthole.core.mask.Pseudonyms;
 import dev.porthole.sqlguard.internal.parse.Literals;
 import java.util.HashMap;
 import java.util.HashSet;

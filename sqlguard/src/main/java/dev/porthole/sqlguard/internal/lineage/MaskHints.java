@@ -1,6 +1,6 @@
 package dev.porthole.sqlguard.internal.lineage;
 
-import dev.porthole.core.internal.mask.Kind;
+import dev.porthole.core.mask.Kind;
 
 /** The forms that would work for a masked column, in the engine's own SQL. */
 final class MaskHints {

@@ -1,7 +1,7 @@
 package dev.porthole.sqlguard.internal.lineage;
 
 import dev.porthole.core.PortholeException;
-import dev.porthole.core.internal.mask.Kind;
+import dev.porthole.core.mask.Kind;
 import dev.porthole.sqlguard.internal.parse.Literals;
 import java.util.List;
 import java.util.Set;

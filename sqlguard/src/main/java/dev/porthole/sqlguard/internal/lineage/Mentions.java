@@ -3,7 +3,7 @@ package dev.porthole.sqlguard.internal.lineage;
 import static java.util.Objects.requireNonNull;
 
 import dev.porthole.core.Engine;
-import dev.porthole.core.spi.ObjectName;
+import dev.porthole.core.names.ObjectName;
 import dev.porthole.sqlguard.internal.parse.Untraceable;
 import dev.porthole.sqlguard.internal.relation.Relation;
 import dev.porthole.sqlguard.internal.sql.Name;

@@ -1,6 +1,6 @@
 package dev.porthole.sqlguard.internal.lineage;
 
-import dev.porthole.core.internal.mask.Kind;
+import dev.porthole.core.mask.Kind;
 import java.util.Set;
 import java.util.regex.Pattern;
 

@@ -3,7 +3,7 @@ package dev.porthole.sqlguard.internal.lineage;
 import static java.util.stream.Collectors.toSet;
 
 import dev.porthole.core.env.Policy;
-import dev.porthole.core.internal.mask.KeyValueColumns;
+import dev.porthole.core.mask.KeyValueColumns;
 import dev.porthole.sqlguard.internal.contents.Finding;
 import dev.porthole.sqlguard.internal.relation.Facts;
 import dev.porthole.sqlguard.internal.relation.Relation;

@@ -2,7 +2,7 @@ package dev.porthole.sqlguard.internal.lineage;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.porthole.core.spi.ObjectName;
+import dev.porthole.core.names.ObjectName;
 import dev.porthole.sqlguard.internal.sql.Name;
 import dev.porthole.sqlguard.internal.sql.QualifiedName;
 import java.util.ArrayList;

@@ -3,8 +3,8 @@ package dev.porthole.sqlguard.internal.lineage;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.porthole.core.Engine;
-import dev.porthole.core.internal.mask.SensitiveColumns;
-import dev.porthole.core.spi.ObjectName;
+import dev.porthole.core.mask.SensitiveColumns;
+import dev.porthole.core.names.ObjectName;
 import dev.porthole.sqlguard.internal.parse.ParsedQuery;
 import dev.porthole.sqlguard.internal.parse.Untraceable;
 import dev.porthole.sqlguard.internal.relation.Facts;

@@ -1,6 +1,6 @@
 package dev.porthole.sqlguard.internal.lineage;
 
-import dev.porthole.core.internal.mask.Kind;
+import dev.porthole.core.mask.Kind;
 import dev.porthole.core.spi.Exposure;
 import java.util.HashSet;
 import java.util.List;

@@ -1,6 +1,6 @@
 package dev.porthole.sqlguard.internal.relation;
 
-import dev.porthole.core.spi.ObjectName;
+import dev.porthole.core.names.ObjectName;
 import dev.porthole.sqlguard.internal.sql.QualifiedName;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -3,7 +3,7 @@ package dev.porthole.sqlguard.internal.relation;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.porthole.core.env.Policy;
-import dev.porthole.core.internal.mask.Kind;
+import dev.porthole.core.mask.Kind;
 import dev.porthole.sqlguard.internal.contents.ColumnContents;
 import dev.porthole.sqlguard.internal.contents.Finding;
 import java.util.ArrayList;

@@ -1,6 +1,6 @@
 package dev.porthole.sqlguard.internal.relation;
 
-import dev.porthole.core.spi.ObjectName;
+import dev.porthole.core.names.ObjectName;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.Optional;

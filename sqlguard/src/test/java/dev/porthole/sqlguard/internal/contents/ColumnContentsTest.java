@@ -5,7 +5,7 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.porthole.core.env.Policy;
-import dev.porthole.core.internal.mask.Kind;
+import dev.porthole.core.mask.Kind;
 import java.util.Base64;
 import java.util.List;
 import java.util.Map;

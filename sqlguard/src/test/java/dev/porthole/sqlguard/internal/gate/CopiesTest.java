@@ -9,7 +9,7 @@ import dev.porthole.core.ExploreAction;
 import dev.porthole.core.ExploreRequest;
 import dev.porthole.core.Porthole;
 import dev.porthole.core.env.Policy;
-import dev.porthole.core.spi.ObjectName;
+import dev.porthole.core.names.ObjectName;
 import dev.porthole.sqlguard.internal.engine.EngineParts;
 import dev.porthole.sqlguard.internal.relation.RelationLookup;
 import dev.porthole.sqlguard.testing.Failing;

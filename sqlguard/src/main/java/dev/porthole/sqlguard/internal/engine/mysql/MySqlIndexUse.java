@@ -4,8 +4,8 @@ import static java.util.Comparator.comparingLong;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.toMap;
 
+import dev.porthole.core.names.ObjectName;
 import dev.porthole.core.spi.Health;
-import dev.porthole.core.spi.ObjectName;
 import dev.porthole.sqlguard.internal.jdbc.Session;
 import java.sql.ResultSet;
 import java.sql.SQLException;

@@ -1,6 +1,6 @@
 package dev.porthole.sqlguard.internal.engine.postgres;
 
-import dev.porthole.core.spi.ObjectName;
+import dev.porthole.core.names.ObjectName;
 import dev.porthole.core.spi.catalog.CatalogObject;
 import dev.porthole.sqlguard.internal.catalog.CatalogQueries;
 import dev.porthole.sqlguard.internal.catalog.Matching;

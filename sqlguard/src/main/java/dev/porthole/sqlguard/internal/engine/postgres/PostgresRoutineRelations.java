@@ -2,7 +2,7 @@ package dev.porthole.sqlguard.internal.engine.postgres;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.porthole.core.spi.ObjectName;
+import dev.porthole.core.names.ObjectName;
 import dev.porthole.sqlguard.internal.jdbc.Session;
 import dev.porthole.sqlguard.internal.relation.Relation;
 import dev.porthole.sqlguard.internal.sql.QualifiedName;

@@ -1,6 +1,6 @@
 package dev.porthole.sqlguard.internal.engine.sqlite;
 
-import dev.porthole.core.spi.ObjectName;
+import dev.porthole.core.names.ObjectName;
 import dev.porthole.core.spi.catalog.Definition;
 import dev.porthole.core.spi.catalog.Kind;
 import dev.porthole.sqlguard.internal.sql.Lexer;

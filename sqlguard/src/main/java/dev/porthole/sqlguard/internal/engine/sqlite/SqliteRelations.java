@@ -1,7 +1,7 @@
 package dev.porthole.sqlguard.internal.engine.sqlite;
 
 import dev.porthole.core.Engine;
-import dev.porthole.core.spi.ObjectName;
+import dev.porthole.core.names.ObjectName;
 import dev.porthole.sqlguard.internal.jdbc.Jdbc;
 import dev.porthole.sqlguard.internal.jdbc.Session;
 import dev.porthole.sqlguard.internal.relation.Relation;

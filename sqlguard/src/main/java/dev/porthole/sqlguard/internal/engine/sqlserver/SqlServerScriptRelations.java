@@ -2,7 +2,7 @@ package dev.porthole.sqlguard.internal.engine.sqlserver;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.porthole.core.spi.ObjectName;
+import dev.porthole.core.names.ObjectName;
 import dev.porthole.sqlguard.internal.jdbc.Jdbc;
 import dev.porthole.sqlguard.internal.jdbc.Session;
 import dev.porthole.sqlguard.internal.parse.Untraceable;

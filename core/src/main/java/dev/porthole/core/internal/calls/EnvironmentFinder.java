@@ -1,0 +1,165 @@
+package dev.porthole.core.internal.calls;
+
+import dev.porthole.core.Caller;
+import dev.porthole.core.ErrorCode;
+import dev.porthole.core.PortholeException;
+import dev.porthole.core.env.Environment;
+import dev.porthole.core.names.NearMisses;
+import dev.porthole.core.names.PlainNames;
+import dev.porthole.core.spi.Ports;
+import dev.porthole.core.spi.SetupPrompt;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Turns the name that a caller gave into an environment, or into the error that gets them one. */
+public final class EnvironmentFinder {
+    /** More unknown names than this are an agent guessing, which should not bury a person in browser tabs. */
+    private static final int MOST_PAGES = 10;
+
+    private final Ports ports;
+    private final Map<String, Boolean> pageOpened = new HashMap<>();
+
+    public EnvironmentFinder(Ports ports) {
+        this.ports = ports;
+    }
+
+    /** For an agent on this machine, an unknown name also opens the setup page. */
+    public Environment find(Caller caller, @Nullable String name) {
+        return find(caller, name, caller.origin() == Caller.Origin.LOCAL_AGENT);
+    }
+
+    public Environment find(Caller caller, @Nullable String name, boolean mayOpenPage) {
+        if (name == null || name.isBlank()) {
+            throw PortholeException.invalid("env is required: there is no default.", choices(caller));
+        }
+        String wanted = name.strip();
+        // This comes first, so that a token learns nothing of other environments, not even that they exist.
+        if (!caller.mayUse(wanted)) {
+            throw PortholeException.notAllowed("This token is not for that environment.", choices(caller));
+        }
+        Optional<Environment> found = lookUp(wanted);
+        if (found.isEmpty()) {
+            throw unknown(caller, wanted, mayOpenPage);
+        }
+        return found.get();
+    }
+
+    /** Never throws: what is broken is left out here, and explained by {@code status} and by any call on it. */
+    public List<Environment> visibleTo(Caller caller) {
+        List<String> names;
+        try {
+            names = names(caller);
+        } catch (PortholeException damagedFile) {
+            return List.of();
+        }
+        List<Environment> sound = new ArrayList<>();
+        for (String name : names) {
+            addIfSound(name, sound);
+        }
+        return List.copyOf(sound);
+    }
+
+    /** Broken ones too. The demo is listed while there is nothing else, and to a token that names it. */
+    public List<String> names(Caller caller) {
+        List<String> defined = ports.environments().names();
+        List<String> names = new ArrayList<>();
+        boolean listsDemo = defined.isEmpty() || caller.token() != null;
+        for (String name : defined) {
+            listsDemo &= !isDemo(name);
+            if (caller.mayUse(name)) {
+                names.add(name);
+            }
+        }
+        if (listsDemo && caller.mayUse(Environment.DEMO.name())) {
+            names.add(Environment.DEMO.name());
+        }
+        return names;
+    }
+
+    private void addIfSound(String name, List<Environment> sound) {
+        Optional<Environment> found;
+        try {
+            found = lookUp(name);
+        } catch (PortholeException broken) {
+            return;
+        }
+        if (found.isPresent()) {
+            sound.add(found.get());
+        }
+    }
+
+    private Optional<Environment> lookUp(String name) {
+        Optional<Environment> defined = ports.environments().find(name);
+        return defined.isEmpty() && isDemo(name) ? Optional.of(Environment.DEMO) : defined;
+    }
+
+    private static boolean isDemo(String name) {
+        return Environment.sameName(name, Environment.DEMO.name());
+    }
+
+    private PortholeException unknown(Caller caller, String name, boolean mayOpenPage) {
+        if (!PlainNames.isName(name)) {
+            return PortholeException.invalid("env is not the name of an environment.", choices(caller));
+        }
+        String missing = "There is no environment '" + name + "'";
+        List<String> known = new ArrayList<>(names(caller));
+        if (caller.mayUse(Environment.DEMO.name())) {
+            known.add(Environment.DEMO.name());
+        }
+        List<String> near = NearMisses.of(name, known, 1);
+        if (!near.isEmpty()) {
+            return new PortholeException(
+                    ErrorCode.NOT_FOUND,
+                    missing + ": did you mean '" + near.get(0) + "'?",
+                    choices(caller)
+                            + (ports.storage() == null ? "" : " Or is it a new one? " + howToAdd(caller, name)));
+        }
+        if (ports.storage() == null) {
+            return new PortholeException(ErrorCode.NOT_FOUND, missing + ".", choices(caller));
+        }
+        String next = mayOpenPage && openPageOnce(name)
+                ? "A setup page was opened in the user's browser. Ask them to fill it in (or to run `porthole auth "
+                        + name + "`), then send this call again. Never ask for a password."
+                : howToAdd(caller, name);
+        return new PortholeException(ErrorCode.SETUP_REQUIRED, missing + " yet. " + known(caller), next);
+    }
+
+    private synchronized boolean openPageOnce(String name) {
+        for (Map.Entry<String, Boolean> earlier : pageOpened.entrySet()) {
+            if (Environment.sameName(earlier.getKey(), name)) {
+                return earlier.getValue();
+            }
+        }
+        if (pageOpened.size() >= MOST_PAGES) {
+            return false;
+        }
+        boolean opened = ports.prompt().open(new SetupPrompt.Request(SetupPrompt.Step.EDIT, name, Map.of()));
+        pageOpened.put(name, opened);
+        return opened;
+    }
+
+    private static String howToAdd(Caller caller, String name) {
+        String command = "`porthole auth " + name + "`";
+        return switch (caller.origin()) {
+            case PERSON -> "Run " + command + " to add it.";
+            case LOCAL_AGENT -> "Ask the user to run " + command + " in a terminal, then send this call again.";
+            case REMOTE_AGENT -> "Ask whoever runs this server to run " + command + " on it.";
+        };
+    }
+
+    private String known(Caller caller) {
+        List<String> names = names(caller);
+        return names.isEmpty() ? "Nor is there any other." : "Known: " + String.join(", ", names) + ".";
+    }
+
+    private String choices(Caller caller) {
+        List<String> names = names(caller);
+        return names.isEmpty()
+                ? "None of this token's environments is set up. Tell whoever runs this server."
+                : "Use one of: " + String.join(", ", names) + ".";
+    }
+}

@@ -1,0 +1,46 @@
+package dev.porthole.core.internal.catalog;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.porthole.core.names.ObjectName;
+import dev.porthole.core.spi.catalog.CatalogObject;
+import java.util.List;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/** Writes names so that they can be pasted into a query. */
+public final class NameWriter {
+    private final UnaryOperator<String> identifiers;
+    private final @Nullable String defaultSchema;
+
+    public NameWriter(UnaryOperator<String> identifiers, List<CatalogObject> known) {
+        this.identifiers = identifiers;
+        this.defaultSchema = known.stream()
+                .filter(CatalogObject::inDefaultSchema)
+                .map(object -> object.name().schema())
+                .findAny()
+                .orElse(null);
+    }
+
+    public String of(String identifier) {
+        return identifiers.apply(identifier);
+    }
+
+    public String of(ObjectName object) {
+        return object.schema().equals(defaultSchema) ? of(object.name()) : qualified(object);
+    }
+
+    public String qualified(ObjectName object) {
+        return of(object.schema()) + "." + of(object.name());
+    }
+
+    /** Such as {@code order_id, line}. */
+    public String of(List<String> columns) {
+        return columns.stream().map(identifiers).collect(joining(", "));
+    }
+
+    /** Such as {@code order_lines(order_id, line)}. */
+    public String of(ObjectName table, List<String> columns) {
+        return of(table) + "(" + of(columns) + ")";
+    }
+}

@@ -1,0 +1,83 @@
+package dev.porthole.core.internal.diagnose;
+
+import dev.porthole.core.ErrorCode;
+import dev.porthole.core.PortholeException;
+import dev.porthole.core.answer.Answer;
+import dev.porthole.core.answer.Document;
+import dev.porthole.core.internal.catalog.NameWriter;
+import dev.porthole.core.internal.catalog.VisibleCatalog;
+import dev.porthole.core.mask.Masker;
+import dev.porthole.core.spi.Call;
+import dev.porthole.core.spi.Ports;
+import dev.porthole.core.spi.catalog.CatalogObject;
+import dev.porthole.core.spi.catalog.ColumnMask;
+import dev.porthole.core.spi.catalog.Kind;
+import dev.porthole.core.spi.catalog.NameFilter;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+
+/** Lists what is masked in a whole database, and then what perhaps should be, for its owner to review. */
+public final class MaskReview {
+    private static final List<String> HEADING = List.of("table", "column", "status", "kind", "reason");
+
+    private final Ports ports;
+
+    public MaskReview(Ports ports) {
+        this.ports = ports;
+    }
+
+    public Answer review(Call call) {
+        List<List<String>> masked = new ArrayList<>();
+        List<List<String>> doubtful = new ArrayList<>();
+        List<String> notes = new ArrayList<>();
+        VisibleCatalog catalog = new VisibleCatalog(ports, call);
+        List<CatalogObject> tables =
+                call.policy().masks() ? catalog.objects(Kind.TABLES_AND_VIEWS, NameFilter.ALL) : List.of();
+        NameWriter spelling = catalog.spelling(tables);
+        long done = 0;
+        for (CatalogObject table : tables) {
+            String name = spelling.of(table.name());
+            try {
+                // Thousands of tables take longer than one call may, so each has the time limit to itself.
+                for (ColumnMask mask :
+                        ports.databases().catalogs().of(call.renewed()).masks(table.name())) {
+                    List<String> row =
+                            List.of(name, spelling.of(mask.column()), status(mask.level()), mask.kind(), mask.reason());
+                    switch (mask.level()) {
+                        case MASKED, PARTLY_MASKED -> masked.add(row);
+                        case DOUBTFUL -> doubtful.add(row);
+                        case SHOWN -> {}
+                    }
+                }
+            } catch (PortholeException failure) {
+                call.caller().cancellation().throwIfCancelled();
+                if (failure.code() == ErrorCode.CONNECTION_FAILED) {
+                    throw failure;
+                }
+                notes.add(name + " could not be reviewed: "
+                        + Masker.withoutValues(call.policy(), failure).getMessage());
+            }
+            call.caller().progress().report(++done, "of " + tables.size() + " tables and views");
+        }
+        if (!call.policy().masks()) {
+            notes.add("Masking is off, so nothing is masked.");
+        } else if (!doubtful.isEmpty()) {
+            notes.add(
+                    "A doubtful column is shown. Add its table.column to maskColumns to mask it, or to revealColumns if it is harmless.");
+        }
+        masked.addAll(doubtful);
+        return Document.builder()
+                .put("env", call.environment().name())
+                .putIfAny("database", call.database())
+                .put("reviewed", tables.size())
+                .put("columns", HEADING)
+                .put("rows", masked)
+                .putIfAny("notes", notes)
+                .build();
+    }
+
+    private static String status(ColumnMask.Level level) {
+        return level.name().toLowerCase(Locale.ROOT).replace('_', ' ');
+    }
+}

@@ -1,0 +1,82 @@
+package dev.porthole.core.internal.explore;
+
+import dev.porthole.core.Engine;
+import dev.porthole.core.ExploreAction;
+import dev.porthole.core.ExploreRequest;
+import dev.porthole.core.answer.Answer;
+import dev.porthole.core.internal.calls.Calls;
+import dev.porthole.core.internal.catalog.VisibleCatalog;
+import dev.porthole.core.names.TypedName;
+import dev.porthole.core.spi.Call;
+import dev.porthole.core.spi.Ports;
+import dev.porthole.core.spi.catalog.Kind;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Answers questions about a database's structure. */
+public final class ExploreService {
+    private final Ports ports;
+    private final Calls calls;
+
+    public ExploreService(Ports ports, Calls calls) {
+        this.ports = ports;
+        this.calls = calls;
+    }
+
+    public Answer explore(Call call, ExploreRequest asked) {
+        Request request = new Request(asked);
+        String database = databaseNamedIn(request, call.engine());
+        if (database == null || database.equalsIgnoreCase(call.database())) {
+            return answer(call, request);
+        }
+        // A call of its own holds the other database to the policy, and names it in the audit trail.
+        return calls.run(
+                call.caller(),
+                asked.action().id(),
+                call.environment().name(),
+                database,
+                null,
+                elsewhere -> answer(elsewhere, request));
+    }
+
+    private Answer answer(Call call, Request request) {
+        VisibleCatalog catalog = new VisibleCatalog(ports, call);
+        return switch (request.raw().action()) {
+            case LIST_DATABASES -> new Lists(catalog, request).databases();
+            case LIST_TABLES -> new Lists(catalog, request).tables(Kind.TABLES);
+            case LIST_VIEWS -> new Lists(catalog, request).tables(Kind.VIEWS);
+            case LIST_PROCEDURES -> new Lists(catalog, request).routines(Kind.PROCEDURE);
+            case LIST_FUNCTIONS -> new Lists(catalog, request).routines(Kind.FUNCTION);
+            case TABLE_INFO -> new TableInfo(catalog, request).answer();
+            case PROCEDURE_INFO -> RoutineInfo.answer(catalog, request, Kind.PROCEDURE);
+            case FUNCTION_INFO -> RoutineInfo.answer(catalog, request, Kind.FUNCTION);
+            case SEARCH_OBJECTS -> new Search(catalog, request).answer();
+            case SCHEMA -> OutlineBuilder.answer(catalog, request);
+            case JOIN_PATH -> JoinPaths.answer(catalog, request);
+            case PROFILE -> Profile.answer(ports, catalog, request);
+            case DIFF ->
+                calls.run(
+                        call.caller(),
+                        request.raw().action().id(),
+                        request.toEnvironment(),
+                        request.raw().database(),
+                        null,
+                        other -> Diff.answer(catalog, new VisibleCatalog(ports, other), request));
+            case HEALTH -> throw new IllegalArgumentException("health is not read from the catalog");
+        };
+    }
+
+    /** The database that a qualified name leads to, if it has one. */
+    private static @Nullable String databaseNamedIn(Request request, Engine engine) {
+        List<TypedName> names = switch (request.raw().action()) {
+            case TABLE_INFO, JOIN_PATH, PROFILE -> List.of(request.table());
+            case PROCEDURE_INFO, FUNCTION_INFO -> List.of(request.routine());
+            case SCHEMA -> request.tables();
+            default -> List.of();
+        };
+        if (!names.isEmpty()) {
+            return names.get(0).databaseOn(engine);
+        }
+        return engine == Engine.MYSQL && request.raw().action() != ExploreAction.DIFF ? request.schema() : null;
+    }
+}

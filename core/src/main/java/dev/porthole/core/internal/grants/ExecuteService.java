@@ -1,0 +1,58 @@
+package dev.porthole.core.internal.grants;
+
+import dev.porthole.core.Caller;
+import dev.porthole.core.ExecuteRequest;
+import dev.porthole.core.PortholeException;
+import dev.porthole.core.answer.Answer;
+import dev.porthole.core.spi.Call;
+import dev.porthole.core.spi.Ports;
+import dev.porthole.core.spi.Scripts;
+import dev.porthole.core.spi.Scripts.Mode;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+
+/** Runs granted writes. */
+public final class ExecuteService {
+    private final Ports ports;
+
+    public ExecuteService(Ports ports) {
+        this.ports = ports;
+    }
+
+    public Answer execute(Call call, ExecuteRequest request) {
+        if (!call.environment().grants().write()) {
+            throw MissingGrant.of(call, "write", "writes");
+        }
+        Scripts scripts = ports.databases().scripts();
+        String script = script(call, request, scripts);
+        call.noteSql(script);
+        Mode mode = request.dryRun() ? Mode.DRY_RUN : request.transaction() ? Mode.TRANSACTION : Mode.EACH_STATEMENT;
+        ScriptReport report = new ScriptReport(call, ports.maskKey(), request.format());
+        return report.finish(mode, scripts.run(call, script, mode, report));
+    }
+
+    private static String script(Call call, ExecuteRequest request, Scripts scripts) {
+        String sql = unlessBlank(request.sql());
+        String file = unlessBlank(request.file());
+        if (sql != null && file == null) {
+            return sql;
+        }
+        if (sql != null || file == null) {
+            throw PortholeException.invalid(
+                    sql == null ? "There is neither sql nor a file to run." : "There is both sql and a file.",
+                    "Give one of them.");
+        }
+        if (call.caller().origin() == Caller.Origin.PERSON) {
+            return scripts.read(file, null);
+        }
+        Path folder = call.environment().grants().scriptDir();
+        if (folder == null) {
+            throw MissingGrant.of(call, "scriptDir", "script files");
+        }
+        return scripts.read(file, folder);
+    }
+
+    private static @Nullable String unlessBlank(@Nullable String text) {
+        return text == null || text.isBlank() ? null : text;
+    }
+}

@@ -1,0 +1,95 @@
+package dev.porthole.core.mask;
+
+import static dev.porthole.core.mask.Characters.at;
+import static dev.porthole.core.mask.Characters.isLetter;
+import static dev.porthole.core.mask.Characters.isLetterOrDigit;
+
+import java.util.List;
+import java.util.Locale;
+
+/** What the word or the JSON key before a number says that it is. */
+enum Label {
+    PHONE,
+    SSN,
+    CARD,
+    /** An order, an invoice or the like, whose number may look like anything. */
+    REFERENCE,
+    NONE;
+
+    private static final int MOST_WORDS = 4;
+    private static final int LONGEST_GAP = 6;
+    private static final int LONGEST_WORD = 24;
+    private static final List<String> ENDINGS = List.of("phone", "mobile", "fax", "ssn", "card", "invoice", "tracking");
+    private static final List<String> NUMBER = List.of("number", "num", "no", "nr");
+
+    static Label before(String text, int index) {
+        int start = index;
+        for (int words = 0; words < MOST_WORDS; words++) {
+            int end = start;
+            while (end > 0 && start - end < LONGEST_GAP && !isLetterOrDigit(at(text, end - 1))) {
+                end--;
+            }
+            start = startOfWord(text, end);
+            String word = text.substring(start, end).toLowerCase(Locale.ROOT);
+            if (!isFiller(word, at(text, start - 1))) {
+                Label label = of(word);
+                return label == NONE ? ofEnding(word) : label;
+            }
+        }
+        return NONE;
+    }
+
+    private static int startOfWord(String text, int end) {
+        int start = end;
+        while (end - start < LONGEST_WORD && isLetter(at(text, start - 1))) {
+            start--;
+        }
+        return start;
+    }
+
+    /** In one case, {@code homePhoneNo} is one word. */
+    private static Label ofEnding(String word) {
+        String stem = word;
+        for (String filler : NUMBER) {
+            stem = word.endsWith(filler) ? word.substring(0, word.length() - filler.length()) : stem;
+        }
+        for (String ending : ENDINGS) {
+            if (stem.endsWith(ending)) {
+                return of(ending);
+            }
+        }
+        return of(stem);
+    }
+
+    private static boolean isFiller(String word, char before) {
+        return switch (word) {
+            case "number", "num", "no", "nr" -> true;
+            case "is", "was", "at", "on", "me", "us", "him", "her", "them", "back" -> before == ' ';
+            default -> false;
+        };
+    }
+
+    private static Label of(String word) {
+        return switch (word) {
+            case "phone",
+                    "phones",
+                    "phonenumber",
+                    "telephone",
+                    "tel",
+                    "ph",
+                    "mobile",
+                    "mob",
+                    "cell",
+                    "cellphone",
+                    "fax",
+                    "call",
+                    "whatsapp",
+                    "msisdn",
+                    "telefon" -> PHONE;
+            case "ssn", "security", "itin" -> SSN;
+            case "card", "cardnumber", "cc", "pan", "visa", "mastercard", "maestro", "amex" -> CARD;
+            case "order", "invoice", "tracking", "sku", "isbn", "imei", "serial", "version", "part" -> REFERENCE;
+            default -> NONE;
+        };
+    }
+}

@@ -1,0 +1,153 @@
+package dev.porthole.core.mask;
+
+import dev.porthole.core.PortholeException;
+import dev.porthole.core.answer.Cells;
+import dev.porthole.core.answer.Format;
+import dev.porthole.core.env.Policy;
+import dev.porthole.core.policy.KnownPseudonyms;
+import dev.porthole.core.spi.Exposure;
+import dev.porthole.core.spi.RowSink;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Masks the rows of one result. */
+public final class Masker {
+    private static final String MASKED = "<masked>";
+    private static final int LONGEST_DOMAIN = 255;
+
+    private final boolean masks;
+    private final List<RowSink.Column> columns;
+    private final Exposure[] exposures;
+    private final Pseudonyms pseudonyms;
+    private final ValueScanner scanner;
+    private final boolean[] masked;
+    private final Map<Integer, String> firstFinds = new HashMap<>();
+    private boolean hasKeyed;
+
+    /** For a result whose pseudonyms the caller cannot use again, such as the millions of an export. */
+    public Masker(Policy policy, Supplier<byte[]> key, List<RowSink.Column> columns) {
+        this(policy, new Pseudonyms(key, null), columns);
+    }
+
+    public Masker(Policy policy, Supplier<byte[]> key, KnownPseudonyms known, List<RowSink.Column> columns) {
+        this(policy, new Pseudonyms(key, known), columns);
+    }
+
+    private Masker(Policy policy, Pseudonyms pseudonyms, List<RowSink.Column> columns) {
+        this.masks = policy.masks();
+        this.columns = columns;
+        this.pseudonyms = pseudonyms;
+        this.scanner = new ValueScanner(policy);
+        this.exposures = new Exposure[columns.size()];
+        this.masked = new boolean[columns.size()];
+        for (int i = 0; masks && i < masked.length; i++) {
+            exposures[i] = columns.get(i).exposure();
+            masked[i] = exposures[i] instanceof Exposure.Plain || exposures[i] instanceof Exposure.Derived;
+            hasKeyed |= exposures[i] instanceof Exposure.Keyed;
+        }
+    }
+
+    /** Replaces in place what may not be shown. */
+    public void mask(@Nullable Object[] row) {
+        // A key is judged as it is stored, and may itself have been changed by then.
+        @Nullable Object[] stored = hasKeyed ? row.clone() : row;
+        for (int i = 0; masks && i < row.length; i++) {
+            Object value = row[i];
+            if (exposures[i] instanceof Exposure.Derived) {
+                // Even a NULL: under mask: output, nullif(substr(ssn, 1, 1), '2') would spell a value out.
+                row[i] = MASKED;
+            } else if (value != null) {
+                Object shown = shown(i, value, stored);
+                if (!shown.equals(value)) {
+                    masked[i] = true;
+                    row[i] = shown;
+                }
+            }
+        }
+    }
+
+    private Object shown(int column, Object value, @Nullable Object[] row) {
+        Exposure exposure = exposures[column];
+        if (exposure instanceof Exposure.Clear) {
+            return value instanceof String text ? scanned(column, text) : value;
+        } else if (exposure instanceof Exposure.Plain plain) {
+            return pseudonyms.of(plain.kind(), value);
+        } else if (exposure instanceof Exposure.Keyed keyed) {
+            Object key = row[keyed.keyColumn()];
+            if (key == null) {
+                return MASKED;
+            }
+            Optional<String> kind = keyed.kindOfKey().apply(Cells.text(key));
+            if (kind.isPresent()) {
+                return pseudonyms.of(kind.get(), value);
+            }
+            return value instanceof String text ? scanner.clean(text) : value;
+        } else if (exposure instanceof Exposure.Cut cut) {
+            String text = Cells.text(value);
+            return Format.bytes(text) < cut.bytes() ? scanner.clean(text) : scanner.cleanCut(text);
+        } else if (exposure instanceof Exposure.MailDomain) {
+            return isDomain(Cells.text(value).strip()) ? value : MASKED;
+        }
+        return exposure instanceof Exposure.Revealed ? value : MASKED;
+    }
+
+    private String scanned(int column, String text) {
+        String shown = scanner.clean(text);
+        if (!masked[column] && !shown.equals(text)) {
+            firstFinds.put(column, text);
+        }
+        return shown;
+    }
+
+    private static boolean isDomain(String text) {
+        String name = text.startsWith("@") ? text.substring(1) : text;
+        int lastLabel = name.lastIndexOf('.') + 1;
+        return name.isEmpty()
+                || (name.length() <= LONGEST_DOMAIN
+                        && lastLabel > 1
+                        && Character.isLetter(Characters.at(name, lastLabel))
+                        && name.chars().allMatch(c -> Character.isLetterOrDigit(c) || c == '.' || c == '-'));
+    }
+
+    /** For each column that is not sensitive, by its position, the first cell in which a value was found. */
+    public Map<Integer, String> firstFinds() {
+        return firstFinds;
+    }
+
+    /** The columns that are masked by their lineage, or in which a value was. */
+    public List<String> maskedColumns() {
+        List<String> names = new ArrayList<>();
+        for (int i = 0; i < masked.length; i++) {
+            if (masked[i]) {
+                names.add(columns.get(i).name());
+            }
+        }
+        return Collections.unmodifiableList(names);
+    }
+
+    /** Text from a database, such as a comment or a definition, with any sensitive values in it replaced. */
+    public static String withoutValues(Policy policy, String text) {
+        return policy.masks() ? new ValueScanner(policy).cleanCode(text) : text;
+    }
+
+    /**
+     * A failure without the values that an engine quoted in it. What is said of signing in is left whole, since no row
+     * has been read by then and a login looks like an email; so are hints, unless they can be the engine's own.
+     */
+    public static PortholeException withoutValues(Policy policy, PortholeException failure) {
+        return switch (failure.code()) {
+            case SQL_ERROR ->
+                failure.withMessage(withoutValues(policy, failure.getMessage()))
+                        .withHint(withoutValues(policy, failure.hint()));
+            case NOT_FOUND, PERMISSION_DENIED, NOT_READ_ONLY, TIMEOUT ->
+                failure.withMessage(withoutValues(policy, failure.getMessage()));
+            case INVALID_REQUEST, NOT_ALLOWED, SETUP_REQUIRED, AUTH_FAILED, CONNECTION_FAILED, BUSY -> failure;
+        };
+    }
+}

@@ -1,0 +1,74 @@
+package dev.porthole.core.mask;
+
+import dev.porthole.core.env.Policy;
+import dev.porthole.core.names.ObjectName;
+import java.util.List;
+import java.util.Optional;
+
+/** Decides which source columns are sensitive: by name and type or by {@code maskColumns}, less {@code revealColumns}. */
+public final class SensitiveColumns {
+    /** The kind of a column that only a glob makes sensitive. */
+    static final String OTHER = "value";
+
+    private final boolean masks;
+    private final ColumnPatterns masked;
+    private final ColumnPatterns revealed;
+
+    public SensitiveColumns(Policy policy) {
+        masks = policy.masks();
+        masked = ColumnPatterns.masked(policy);
+        revealed = ColumnPatterns.revealed(policy);
+    }
+
+    /** Throws for an unknown kind or a malformed glob, either of which would silently match nothing. */
+    public static void validate(Policy policy) {
+        ColumnPatterns.masked(policy);
+        ColumnPatterns.revealed(policy);
+    }
+
+    /** The kind of data in a column, such as {@code email}; empty if it is not sensitive under this policy. */
+    public Optional<String> kindOf(ObjectName table, String column, String type) {
+        if (!masks || reveals(table, column, type)) {
+            return Optional.empty();
+        }
+        Kind kind = ColumnNames.kindOf(table.name(), column, type);
+        if (kind != null && (kind.isMaskedByDefault() || masked.includes(kind))) {
+            return Optional.of(kind.label());
+        }
+        return masked.matches(table, column) ? Optional.of(kind == null ? OTHER : kind.label()) : Optional.empty();
+    }
+
+    /** Whether {@code maskColumns} names a column, and not only its kind. */
+    public boolean isListed(ObjectName table, String column) {
+        return masked.matches(table, column);
+    }
+
+    /** The kind of what these keys lead to in a document, outermost first; empty if that is not sensitive. */
+    public Optional<String> kindOfPath(List<String> keys) {
+        return Optional.ofNullable(keys.isEmpty() ? null : ColumnNames.kindOfPath(keys))
+                .filter(kind -> !revealed.includes(kind) && (kind.isMaskedByDefault() || masked.includes(kind)))
+                .map(Kind::label);
+    }
+
+    /**
+     * The kind of a column that the server marks as sensitive; empty if the owner has exempted that kind.
+     *
+     * @param label the server's words for it, such as {@code Credit Card}
+     */
+    public Optional<String> kindOfMarked(ObjectName table, String column, String type, String label) {
+        Kind named = ColumnNames.kindOf(table.name(), column, type);
+        Kind kind = named == null ? ColumnNames.kindOf("", label, "") : named;
+        return kind == null
+                ? Optional.of(OTHER)
+                : Optional.of(kind).filter(known -> !revealed.includes(known)).map(Kind::label);
+    }
+
+    /** Whether the owner has exempted a column, so that not even its values are searched. */
+    public boolean reveals(ObjectName table, String column, String type) {
+        if (revealed.matches(table, column)) {
+            return true;
+        }
+        Kind kind = ColumnNames.kindOf(table.name(), column, type);
+        return kind != null && revealed.includes(kind);
+    }
+}

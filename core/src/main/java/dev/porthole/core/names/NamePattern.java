@@ -1,0 +1,114 @@
+package dev.porthole.core.names;
+
+import dev.porthole.core.PortholeException;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * An entry of a setting that names databases, objects or columns. Its parts are set apart by dots, and each is a
+ * {@link Glob}, bare or in any engine's quotes.
+ *
+ * @param text as it was written
+ * @param parts without their quotes, outermost first
+ */
+public record NamePattern(String text, List<String> parts) {
+    /** What a pattern names. */
+    public enum Shape {
+        DATABASE(1, "a database", "its name"),
+        OBJECT(3, "a table, view or function", "[[database.]schema.]name"),
+        COLUMN(4, "a column", "[[[database.]schema.]table.]column");
+
+        private final int mostParts;
+        private final String noun;
+        private final String form;
+
+        Shape(int mostParts, String noun, String form) {
+            this.mostParts = mostParts;
+            this.noun = noun;
+            this.form = form;
+        }
+    }
+
+    /** Throws for a malformed entry of the setting {@code key}, which would silently match nothing. */
+    public static NamePattern parse(String key, Shape shape, String entry) {
+        String text = entry.strip();
+        // A database has no qualifier, so its dots are its own.
+        List<String> written = shape == Shape.DATABASE ? List.of(text) : QuotedNames.split(text, '.');
+        if (written.size() > shape.mostParts) {
+            throw malformed(key, shape, text, "it has more than " + shape.mostParts + " parts");
+        }
+        List<String> parts = new ArrayList<>();
+        for (String part : written) {
+            // As in T-SQL's shop..people.
+            boolean anySchema = part.isEmpty() && parts.size() == 1 && written.size() == shape.mostParts;
+            if (!anySchema && !QuotedNames.isWellFormed(part)) {
+                boolean empty = QuotedNames.unquoted(part).isEmpty();
+                throw malformed(key, shape, text, empty ? "a part is empty" : "its quotes do not enclose a whole part");
+            }
+            parts.add(anySchema ? "*" : QuotedNames.unquoted(part));
+        }
+        return new NamePattern(text, List.copyOf(parts));
+    }
+
+    public static List<NamePattern> parseAll(String key, Shape shape, List<String> entries) {
+        List<NamePattern> patterns = new ArrayList<>(entries.size());
+        for (String entry : entries) {
+            patterns.add(parse(key, shape, entry));
+        }
+        return patterns;
+    }
+
+    /** The entries of a list that is written as one text, with commas or line breaks between them. */
+    public static List<String> entriesOf(String text) {
+        return text.lines()
+                .flatMap(line -> QuotedNames.split(line, ',').stream())
+                .filter(entry -> !entry.isEmpty())
+                .toList();
+    }
+
+    /** Whether an entry for columns is a kind of data, such as {@code @names}, and no pattern. */
+    public static boolean isKind(String entry) {
+        return entry.strip().startsWith("@");
+    }
+
+    /** The part that stands this far before the last one. A part that is left out matches anything. */
+    public String part(int distance) {
+        return distance < parts.size() ? parts.get(parts.size() - 1 - distance) : "*";
+    }
+
+    /** Whether it matches a full name, outermost part first. */
+    public boolean matches(String... name) {
+        for (int distance = 0; distance < parts.size(); distance++) {
+            if (!Glob.matches(part(distance), name[name.length - 1 - distance])) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    /** As {@link #matches}, but also if its last dots were meant as part of the name and the quotes were forgotten. */
+    public boolean mayMean(String database, String schema, String name) {
+        if (name.indexOf('.') >= 0) {
+            for (int first = 0; first < parts.size() - 1; first++) {
+                if (Glob.matches(String.join(".", parts.subList(first, parts.size())), name)
+                        && (first == 0 || Glob.matches(parts.get(0), schema))) {
+                    return true;
+                }
+            }
+        }
+        return matches(database, schema, name);
+    }
+
+    /** Whether its last part holds more than wildcards, so that it picks by name and not just by place. */
+    public boolean picksByName() {
+        return part(0).chars().anyMatch(character -> character != '*' && character != '?');
+    }
+
+    private static PortholeException malformed(String key, Shape shape, String text, String reason) {
+        return PortholeException.badSetting(
+                key,
+                "'" + text + "' in " + key + " does not name " + shape.noun + ": " + reason + ".",
+                "Write " + shape.form + ", with * for any characters. Put a name that holds a dot or a quote in"
+                        + " quotes, as in \"Pay.2024\", and double a quote inside them.");
+    }
+}

@@ -1,0 +1,112 @@
+package dev.porthole.core.policy;
+
+import dev.porthole.core.Engine;
+import dev.porthole.core.PortholeException;
+import dev.porthole.core.env.Environment;
+import dev.porthole.core.env.Policy;
+import dev.porthole.core.names.NamePattern;
+import dev.porthole.core.names.NamePattern.Shape;
+import dev.porthole.core.names.ObjectName;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The one reading of {@code databases}, {@code allow} and {@code deny}, for queries and for discovery alike. */
+public final class Visibility {
+    private static final List<String> CATALOG_PREFIXES = List.of("pg_", "sqlite_", "pragma_");
+
+    private final Environment environment;
+    private final List<NamePattern> databases;
+    private final List<NamePattern> allow;
+    private final List<NamePattern> deny;
+    private final List<NamePattern> narrowedTo;
+
+    public Visibility(Environment environment) {
+        this.environment = environment;
+        Policy policy = environment.policy();
+        this.databases = NamePattern.parseAll("databases", Shape.DATABASE, policy.databases());
+        this.allow = NamePattern.parseAll("allow", Shape.OBJECT, policy.allow());
+        this.deny = NamePattern.parseAll("deny", Shape.OBJECT, policy.deny());
+        this.narrowedTo = NamePattern.parseAll("allow", Shape.OBJECT, policy.narrowedTo());
+    }
+
+    public boolean reaches(String database) {
+        if (environment.engine() == Engine.SQLITE) {
+            return database.equalsIgnoreCase("main");
+        }
+        if (database.equals(environment.endpoint().database())) {
+            return true;
+        }
+        return databases.isEmpty() ? allow.isEmpty() : databases.stream().anyMatch(entry -> entry.matches(database));
+    }
+
+    /** Whether a name in a query could lead to a database that is out of reach. */
+    public boolean limitsNamedDatabases() {
+        boolean namesCrossDatabases = environment.engine() == Engine.SQLSERVER || environment.engine() == Engine.MYSQL;
+        return namesCrossDatabases && !(databases.isEmpty() && allow.isEmpty());
+    }
+
+    public void requireDatabase(@Nullable String database) {
+        if (database != null && !reaches(database)) {
+            throw unavailable(database);
+        }
+    }
+
+    /** The refusal for a database that is out of reach, whether it exists or not. */
+    public PortholeException unavailable(String database) {
+        return PortholeException.notAllowed(
+                "The database '" + database + "' is not available in " + environment.name() + ".",
+                "Use explore list_databases to see which are.");
+    }
+
+    /** Whether a table, view or routine of the user's own passes {@code allow} and {@code deny}. */
+    public boolean shows(ObjectName object) {
+        return !denies(object) && (allow.isEmpty() || lists(object));
+    }
+
+    private boolean denies(ObjectName object) {
+        return excludes(object)
+                || (!narrowedTo.isEmpty()
+                        && matching(narrowedTo, object).findAny().isEmpty());
+    }
+
+    /** Whether {@code deny} names an object, and so also its copies, its synonyms and the views over it. */
+    public boolean excludes(ObjectName object) {
+        return deny.stream().anyMatch(entry -> entry.mayMean(object.database(), object.schema(), object.name()));
+    }
+
+    /** Whether {@code allow} covers an object, as it must a function. */
+    public boolean lists(ObjectName object) {
+        return !denies(object) && matching(allow, object).findAny().isPresent();
+    }
+
+    /**
+     * Whether {@code allow} picks an object by its name or a part of that, which lets it read what {@code deny} hides.
+     * Whoever writes {@code *} or {@code dbo.*} has no particular view in mind.
+     */
+    public boolean names(ObjectName object) {
+        return !denies(object) && matching(allow, object).anyMatch(NamePattern::picksByName);
+    }
+
+    /**
+     * Whether {@code allow} names a part of the engine's own catalog on purpose, by its schema or its prefix. An entry such
+     * as {@code *} or {@code events} is meant for the user's tables.
+     */
+    public boolean listsCatalog(ObjectName object) {
+        return !denies(object)
+                && matching(allow, object)
+                        .anyMatch(entry -> hasCatalogPrefix(entry.part(0))
+                                || (environment.engine() != Engine.SQLITE
+                                        && entry.part(1).equalsIgnoreCase(object.schema())));
+    }
+
+    /** Whether a glob of a table's name can only be meant for the engine's own catalog. */
+    public static boolean hasCatalogPrefix(String glob) {
+        return CATALOG_PREFIXES.stream().anyMatch(glob.toLowerCase(Locale.ROOT)::startsWith);
+    }
+
+    private static Stream<NamePattern> matching(List<NamePattern> entries, ObjectName object) {
+        return entries.stream().filter(entry -> entry.matches(object.database(), object.schema(), object.name()));
+    }
+}

@@ -1,0 +1,152 @@
+package dev.porthole.core.settings;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.porthole.core.PortholeException;
+import dev.porthole.core.env.Environment;
+import dev.porthole.core.env.Grants;
+import dev.porthole.core.env.Policy;
+import dev.porthole.core.mask.SensitiveColumns;
+import java.nio.file.Path;
+import java.time.DateTimeException;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+
+/** The one validator: config keys become an environment here, whether from the file, variables, a form or an import. */
+public final class Settings {
+    /** Where the database is, and how to get in. */
+    public static final List<String> CONNECTION_KEYS = List.of(
+            "engine",
+            "host",
+            "port",
+            "instance",
+            "path",
+            "database",
+            "user",
+            "auth",
+            "passwordCommand",
+            "tls",
+            "caFile",
+            "ssh",
+            "readIntent",
+            "multiSubnetFailover");
+
+    public static final List<String> POLICY_KEYS = List.of(
+            "databases",
+            "maxRows",
+            "timeoutSeconds",
+            "timeZone",
+            "maxBytes",
+            "maxConnections",
+            "isolation",
+            "allow",
+            "deny",
+            "mask",
+            "maskColumns",
+            "revealColumns",
+            "lookupsPerHour",
+            "plans");
+
+    public static final List<String> GRANT_KEYS = List.of("write", "scriptDir", "backupDir", "queries");
+
+    public static final List<String> NUMBER_KEYS =
+            List.of("port", "maxRows", "timeoutSeconds", "maxBytes", "maxConnections", "lookupsPerHour");
+
+    public static final List<String> PATTERN_KEYS =
+            List.of("databases", "allow", "deny", "maskColumns", "revealColumns");
+
+    public static final List<String> KEYS = allKeys();
+
+    private Settings() {}
+
+    /** Checks {@code settings}, whose relative paths start at {@code folder}. An error has its key as its subject. */
+    public static Environment toEnvironment(String name, Map<?, ?> settings, Path folder) {
+        Fields fields = new Fields(settings, KEYS);
+        return new Environment(
+                name,
+                fields.text("description"),
+                EndpointSettings.read(fields, folder),
+                policy(fields),
+                grants(fields, folder));
+    }
+
+    /** The policy that {@code settings} hold, whatever they say of a connection. */
+    public static Policy toPolicy(Map<?, ?> settings) {
+        return policy(new Fields(settings, KEYS));
+    }
+
+    private static Policy policy(Fields fields) {
+        Policy defaults = Policy.DEFAULT;
+        Policy.Builder builder = Policy.builder()
+                .databases(restriction(fields, "databases"))
+                .maxRows(fields.integer("maxRows", defaults.maxRows()))
+                .timeoutSeconds(fields.integer("timeoutSeconds", defaults.timeoutSeconds()))
+                .timeZone(timeZone(fields))
+                .maxBytes(fields.integer("maxBytes", defaults.maxBytes()))
+                .maxConnections(fields.integer("maxConnections", defaults.maxConnections()))
+                .isolation(
+                        requireNonNullElse(fields.choice("isolation", Policy.Isolation.values()), defaults.isolation()))
+                .allow(restriction(fields, "allow"))
+                .deny(globs(fields, "deny"))
+                .mask(requireNonNullElse(fields.choice("mask", Policy.Mask.values()), defaults.mask()))
+                .maskColumns(globs(fields, "maskColumns"))
+                .revealColumns(globs(fields, "revealColumns"))
+                .lookupsPerHour(fields.integer("lookupsPerHour", defaults.lookupsPerHour()));
+        Policy.Plans plans = fields.choice("plans", Policy.Plans.values());
+        Policy policy = (plans == null ? builder : builder.plans(plans)).build();
+        if (fields.has("maskColumns") || fields.has("revealColumns")) {
+            SensitiveColumns.validate(policy);
+        }
+        return policy;
+    }
+
+    /** An empty list reads as "nothing" to some people and as "no limit" to others, so it is neither. */
+    private static String[] restriction(Fields fields, String key) {
+        String[] patterns = globs(fields, key);
+        if (patterns.length == 0 && fields.mentions(key)) {
+            throw PortholeException.badSetting(
+                    key,
+                    key + " is empty, which could mean everything or nothing.",
+                    "List what may be read, or remove " + key + " to allow everything.");
+        }
+        return patterns;
+    }
+
+    private static String[] globs(Fields fields, String key) {
+        return fields.patterns(key).toArray(new String[0]);
+    }
+
+    private static ZoneId timeZone(Fields fields) {
+        String zone = fields.text("timeZone");
+        if (zone == null || zone.equalsIgnoreCase("UTC")) {
+            return ZoneOffset.UTC;
+        }
+        try {
+            return ZoneId.of(zone);
+        } catch (DateTimeException unknown) {
+            throw PortholeException.badSetting(
+                    "timeZone",
+                    "'" + zone + "' is not a time zone.",
+                    "Use a name such as Europe/Berlin, or an offset such as +10:00.");
+        }
+    }
+
+    private static Grants grants(Fields fields, Path folder) {
+        return new Grants(
+                fields.flag("write"),
+                fields.path("scriptDir", folder),
+                fields.path("backupDir", folder),
+                fields.has("queries") ? QuerySettings.read(fields) : List.of());
+    }
+
+    private static List<String> allKeys() {
+        List<String> keys = new ArrayList<>(List.of("description"));
+        keys.addAll(CONNECTION_KEYS);
+        keys.addAll(POLICY_KEYS);
+        keys.addAll(GRANT_KEYS);
+        return List.copyOf(keys);
+    }
+}
