@@ -18,7 +18,7 @@ import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
 import dev.porthole.core.spi.Databases;
 import dev.porthole.core.spi.Ports;
-import dev.porthole.sqlguard.internal.engine.EngineParts;
+import dev.porthole.sqlguard.internal.Engines;
 import java.io.IOException;
 import java.io.Serializable;
 import java.io.UncheckedIOException;
@@ -156,7 +156,7 @@ class ArchitectureTest {
     @Test
     void anEngineIsRegisteredInOnePlace() {
         noClasses()
-                .that(not(resideInAPackage(ENGINES + ".*..")).and(not(belongToAnyOf(EngineParts.class))))
+                .that(not(resideInAPackage(ENGINES + ".*..")).and(not(belongToAnyOf(Engines.class))))
                 .should()
                 .dependOnClassesThat()
                 .resideInAPackage(ENGINES + ".*..")

@@ -16,7 +16,6 @@ import dev.porthole.core.spi.Ports;
 import dev.porthole.core.spi.SetupPrompt;
 import dev.porthole.sqlguard.internal.JdbcDatabases;
 import dev.porthole.sqlguard.internal.TextChecker;
-import dev.porthole.sqlguard.internal.jdbc.Sessions;
 import java.security.SecureRandom;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -104,7 +103,7 @@ public final class SqlGuard {
         public Porthole build() {
             byte[] key = maskKey;
             return new Porthole(new Ports(
-                    new JdbcDatabases(new Sessions(dataSources)),
+                    new JdbcDatabases(dataSources),
                     Environments.of(List.copyOf(environments)),
                     environment -> Optional.empty(),
                     audit,

@@ -16,19 +16,25 @@ import dev.porthole.sqlguard.internal.gate.Gate;
 import dev.porthole.sqlguard.internal.jdbc.Sessions;
 import dev.porthole.sqlguard.internal.query.JdbcQueryRunner;
 import dev.porthole.sqlguard.internal.script.JdbcScripts;
+import java.util.Map;
+import javax.sql.DataSource;
 
-/** The database ports, over JDBC. Nothing connects, and no driver or parser loads, until a call needs it. */
+/**
+ * The database ports over JDBC, and the composition root, which hands each package the engines' parts. Nothing connects,
+ * and no driver or parser loads, until a call needs it.
+ */
 public final class JdbcDatabases implements Databases {
     private final Sessions sessions;
-    private final Gate gate = new Gate();
+    private final Gate gate = new Gate(Engines::parts);
 
     /** Connects by each environment's own settings. */
     public JdbcDatabases() {
-        this(new Sessions());
+        sessions = new Sessions(Engines::parts);
     }
 
-    public JdbcDatabases(Sessions sessions) {
-        this.sessions = sessions;
+    /** Borrows from a data source for each environment, by its name. */
+    public JdbcDatabases(Map<String, DataSource> dataSources) {
+        sessions = new Sessions(Engines::parts, dataSources);
     }
 
     @Override
@@ -38,27 +44,27 @@ public final class JdbcDatabases implements Databases {
 
     @Override
     public QueryRunner queries() {
-        return new JdbcQueryRunner(sessions, gate);
+        return new JdbcQueryRunner(sessions, gate, Engines::parts);
     }
 
     @Override
     public Catalogs catalogs() {
-        return new JdbcCatalogs(sessions, gate);
+        return new JdbcCatalogs(sessions, gate, engine -> Engines.parts(engine).catalog());
     }
 
     @Override
     public Diagnostics diagnostics() {
-        return new JdbcDiagnostics(sessions, gate);
+        return new JdbcDiagnostics(sessions, gate, Engines::parts);
     }
 
     @Override
     public Scripts scripts() {
-        return new JdbcScripts(sessions, gate);
+        return new JdbcScripts(sessions, Engines::parts);
     }
 
     @Override
     public Backups backups() {
-        return new DumpBackups(sessions);
+        return new DumpBackups(sessions, engine -> Engines.parts(engine).dumper());
     }
 
     @Override

@@ -4,7 +4,6 @@ import dev.porthole.core.Engine;
 import dev.porthole.core.PortholeException;
 import dev.porthole.core.Verdict;
 import dev.porthole.core.spi.SqlChecker;
-import dev.porthole.sqlguard.internal.engine.EngineParts;
 import dev.porthole.sqlguard.internal.gate.Gate;
 import dev.porthole.sqlguard.internal.guard.Guard;
 import dev.porthole.sqlguard.internal.guard.Redaction;
@@ -16,7 +15,7 @@ public final class TextChecker implements SqlChecker {
     public Verdict check(Engine engine, String sql) {
         try {
             return new Verdict(
-                    Gate.tablesOf(Guard.check(EngineParts.of(engine).dialect(), sql))
+                    Gate.tablesOf(Guard.check(Engines.parts(engine).dialect(), sql))
                             .orElse(null),
                     null);
         } catch (PortholeException refusal) {
@@ -26,11 +25,11 @@ public final class TextChecker implements SqlChecker {
 
     @Override
     public String withoutLiterals(Engine engine, String sql) {
-        return Redaction.of(EngineParts.of(engine).dialect(), sql);
+        return Redaction.of(Engines.parts(engine).dialect(), sql);
     }
 
     @Override
     public Positional positional(Engine engine, String sql) {
-        return NamedParameters.positional(EngineParts.of(engine).dialect(), sql);
+        return NamedParameters.positional(Engines.parts(engine).dialect(), sql);
     }
 }

@@ -5,6 +5,7 @@ import dev.porthole.core.env.Grants;
 import dev.porthole.core.env.Policy;
 import dev.porthole.core.env.Secret;
 import dev.porthole.core.spi.Call;
+import dev.porthole.sqlguard.internal.Engines;
 import dev.porthole.sqlguard.internal.jdbc.Sessions;
 import dev.porthole.sqlguard.internal.relation.Relation;
 import dev.porthole.sqlguard.internal.sql.QualifiedName;
@@ -21,7 +22,7 @@ public final class Lookups {
         return read(
                 database,
                 login,
-                session -> session.engine()
+                session -> Engines.parts(session.call().engine())
                         .relations()
                         .relations(session, List.of(name))
                         .get(name));
@@ -33,7 +34,7 @@ public final class Lookups {
                 null,
                 Caller.person("test"),
                 environment -> Optional.of(new Secret(database.password(login))));
-        try (Sessions sessions = new Sessions()) {
+        try (Sessions sessions = new Sessions(Engines::parts)) {
             return sessions.read(call, work);
         }
     }

@@ -4,10 +4,10 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.porthole.core.BackupRequest;
+import dev.porthole.core.Engine;
 import dev.porthole.core.PortholeException;
 import dev.porthole.core.spi.Backups;
 import dev.porthole.core.spi.Call;
-import dev.porthole.sqlguard.internal.engine.EngineParts;
 import dev.porthole.sqlguard.internal.folder.Folders;
 import dev.porthole.sqlguard.internal.jdbc.Sessions;
 import java.io.IOException;
@@ -25,25 +25,24 @@ import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.util.Locale;
+import java.util.function.Function;
 
 /** Chooses where a backup goes, has the engine's {@link Dumper} make it, and publishes it once it is complete. */
 public final class DumpBackups implements Backups {
     private static final DateTimeFormatter STAMP =
             DateTimeFormatter.ofPattern("uuuuMMdd'T'HHmmss'Z'", Locale.ROOT).withZone(ZoneOffset.UTC);
 
+    private final Function<Engine, Dumper> dumpers;
     private final Sessions sessions;
 
-    public DumpBackups(Sessions sessions) {
+    public DumpBackups(Sessions sessions, Function<Engine, Dumper> dumpers) {
+        this.dumpers = dumpers;
         this.sessions = sessions;
     }
 
     @Override
     public Backup make(Call call, BackupRequest request, Path folder) {
-        return make(call, request, folder, EngineParts.of(call.engine()).dumper());
-    }
-
-    /** As {@link #make(Call, BackupRequest, Path)}, with this dumper in the place of the engine's usual one. */
-    public Backup make(Call call, BackupRequest request, Path folder, Dumper dumper) {
+        Dumper dumper = dumpers.apply(call.engine());
         dumper.check(call, request);
         try {
             createPrivately(folder);

@@ -20,8 +20,6 @@ import dev.porthole.core.spi.catalog.Routine;
 import dev.porthole.core.spi.catalog.Slice;
 import dev.porthole.core.spi.catalog.Summary;
 import dev.porthole.core.spi.catalog.Terms;
-import dev.porthole.sqlguard.internal.engine.EngineParts;
-import dev.porthole.sqlguard.internal.gate.DenySurvey;
 import dev.porthole.sqlguard.internal.gate.Gate;
 import dev.porthole.sqlguard.internal.jdbc.Session;
 import dev.porthole.sqlguard.internal.jdbc.Sessions;
@@ -53,11 +51,11 @@ final class JdbcCatalog implements Catalog {
     private @Nullable CatalogRows rows;
     private @Nullable Denied denied;
 
-    JdbcCatalog(Sessions sessions, Gate gate, Call call) {
+    JdbcCatalog(Sessions sessions, Gate gate, CatalogQueries engine, Call call) {
         this.sessions = sessions;
         this.gate = gate;
         this.call = call;
-        this.engine = EngineParts.of(call.engine()).catalog();
+        this.engine = engine;
     }
 
     @Override
@@ -212,7 +210,7 @@ final class JdbcCatalog implements Catalog {
     private Denied surveyDeny() {
         CatalogRows reader = rows();
         List<CatalogObject> objects = objects(Kind.RELATIONS, NameFilter.ALL);
-        return read((session, server) -> DenySurvey.of(
+        return read((session, server) -> gate.denied(
                 session,
                 reader.database(),
                 objects,

@@ -1,11 +1,11 @@
 package dev.porthole.sqlguard.internal.diagnose;
 
+import dev.porthole.core.Engine;
 import dev.porthole.core.PortholeException;
 import dev.porthole.core.spi.Call;
 import dev.porthole.core.spi.Diagnostics;
 import dev.porthole.core.spi.Health;
 import dev.porthole.core.spi.Plan;
-import dev.porthole.sqlguard.internal.engine.EngineParts;
 import dev.porthole.sqlguard.internal.gate.Gate;
 import dev.porthole.sqlguard.internal.guard.CheckedSql;
 import dev.porthole.sqlguard.internal.guard.Guard;
@@ -13,21 +13,24 @@ import dev.porthole.sqlguard.internal.jdbc.Clearance;
 import dev.porthole.sqlguard.internal.jdbc.Sessions;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** The diagnostics port. A plan is asked for only of what a query would be allowed to run. */
 public final class JdbcDiagnostics implements Diagnostics {
+    private final Function<Engine, DiagnoseParts> engines;
     private final Sessions sessions;
     private final Gate gate;
 
-    public JdbcDiagnostics(Sessions sessions, Gate gate) {
+    public JdbcDiagnostics(Sessions sessions, Gate gate, Function<Engine, DiagnoseParts> engines) {
+        this.engines = engines;
         this.sessions = sessions;
         this.gate = gate;
     }
 
     @Override
     public Plan explain(Call call, String sql, List<@Nullable Object> parameters) {
-        CheckedSql checked = Guard.check(EngineParts.of(call.engine()).dialect(), sql);
+        CheckedSql checked = Guard.check(engines.apply(call.engine()).dialect(), sql);
         if (!checked.isQuery()) {
             throw PortholeException.invalid(
                     "SHOW and DESCRIBE have no plan.", "Explain a SELECT, or run this as a query.");
@@ -37,7 +40,7 @@ public final class JdbcDiagnostics implements Diagnostics {
             Clearance clearance = gate.admit(session, checked, parameters).clearance();
             call.noteTables(clearance.tables());
             try {
-                Plan plan = session.engine().inspector().plan(session, checked, parameters);
+                Plan plan = engines.apply(call.engine()).inspector().plan(session, checked, parameters);
                 return plan.quoting() == Plan.Quoting.LITERALS && clearance.mayTouchSensitive()
                         ? new Plan(plan.steps(), plan.advice(), Plan.Quoting.SENSITIVE_LITERALS)
                         : plan;
@@ -54,7 +57,7 @@ public final class JdbcDiagnostics implements Diagnostics {
     public Health health(Call call) {
         return sessions.read(call, session -> {
             Survey survey = new Survey(session);
-            session.engine().inspector().survey(survey);
+            engines.apply(call.engine()).inspector().survey(survey);
             return survey.health();
         });
     }

@@ -8,6 +8,7 @@ import dev.porthole.sqlguard.internal.lineage.Column;
 import dev.porthole.sqlguard.internal.lineage.Definitions;
 import dev.porthole.sqlguard.internal.lineage.Lookups;
 import dev.porthole.sqlguard.internal.lineage.Mentions;
+import dev.porthole.sqlguard.internal.lineage.Semantics;
 import dev.porthole.sqlguard.internal.lineage.Sources;
 import dev.porthole.sqlguard.internal.lineage.Taint;
 import dev.porthole.sqlguard.internal.lineage.Trace;
@@ -29,11 +30,11 @@ final class Decision {
     private boolean traced = true;
     private Lookups lookups = new Lookups();
 
-    Decision(Facts facts, CheckedSql sql) {
+    Decision(Facts facts, Semantics semantics, CheckedSql sql) {
         this.facts = facts;
         this.policy = facts.call().policy();
         this.sql = sql;
-        this.sources = new Sources(facts);
+        this.sources = new Sources(facts, semantics);
     }
 
     static List<String> tablesOf(ParsedQuery parsed) {

@@ -2,6 +2,7 @@ package dev.porthole.sqlguard.internal.gate;
 
 import dev.porthole.core.Engine;
 import dev.porthole.sqlguard.internal.lineage.Definitions;
+import dev.porthole.sqlguard.internal.parse.ParseParts;
 import dev.porthole.sqlguard.internal.parse.ParsedQuery;
 import dev.porthole.sqlguard.internal.parse.Untraceable;
 import dev.porthole.sqlguard.internal.relation.LruCache;
@@ -44,14 +45,15 @@ record DefinitionNames(
     private record Key(Engine engine, String text, boolean query) {}
 
     /** Empty for a text that is withheld, or that is not in the engine's language. */
-    static Optional<DefinitionNames> of(Engine engine, @Nullable String text, boolean query) {
+    static Optional<DefinitionNames> of(ParseParts parts, @Nullable String text, boolean query) {
         if (text == null) {
             return Optional.empty();
         }
+        Engine engine = parts.dialect().engine();
         Key key = new Key(engine, text, query);
         DefinitionNames known = KNOWN.get(key);
         if (known == null) {
-            Definitions definitions = new Definitions(engine);
+            Definitions definitions = new Definitions(parts);
             known = definitions
                     .tokens(text)
                     .map(tokens -> query ? parse(engine, definitions, tokens) : scan(engine, tokens))

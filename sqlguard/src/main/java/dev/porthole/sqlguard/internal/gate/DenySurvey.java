@@ -9,6 +9,7 @@ import dev.porthole.sqlguard.internal.jdbc.Session;
 import dev.porthole.sqlguard.internal.relation.Facts;
 import dev.porthole.sqlguard.internal.relation.LruCache;
 import dev.porthole.sqlguard.internal.relation.Relation;
+import dev.porthole.sqlguard.internal.relation.RelationParts;
 import dev.porthole.sqlguard.internal.sql.Name;
 import dev.porthole.sqlguard.internal.sql.QualifiedName;
 import java.sql.SQLException;
@@ -37,15 +38,20 @@ public final class DenySurvey implements DenyTracer.Tables {
         List<Definition> read() throws SQLException;
     }
 
-    private DenySurvey(Session session, String database) {
-        this.facts = Facts.withoutSamples(session, new LruCache<>(0));
+    private DenySurvey(Session session, RelationParts parts, String database) {
+        this.facts = Facts.withoutSamples(session, parts, new LruCache<>(0));
         this.database = database;
     }
 
-    public static Denied of(Session session, String database, List<CatalogObject> objects, DefinitionSource definitions)
+    static Denied of(
+            Session session,
+            RelationParts parts,
+            String database,
+            List<CatalogObject> objects,
+            DefinitionSource definitions)
             throws SQLException {
-        DenySurvey survey = new DenySurvey(session, database);
-        survey.list(objects, session.engine().relations().dependents(session, database), definitions);
+        DenySurvey survey = new DenySurvey(session, parts, database);
+        survey.list(objects, survey.facts.lookup().dependents(session, database), definitions);
         try {
             return survey.trace();
         } catch (Facts.LookupFailed failure) {
@@ -79,7 +85,7 @@ public final class DenySurvey implements DenyTracer.Tables {
         if (object.kind() != Kind.SYNONYM) {
             return Relation.outline(object.name(), isDefined(object), text, List.of(), List.of());
         }
-        QualifiedName target = DefinitionNames.of(facts.engine(), text, false)
+        QualifiedName target = DefinitionNames.of(facts.parts(), text, false)
                 .flatMap(names -> names.words().stream().findFirst())
                 .orElse(null);
         return new Relation(

@@ -127,7 +127,7 @@ final class DenyTracer {
         } else if (relation.target() != null) {
             readTable(node, List.of(relation.target()), true);
         } else if (relation.kind() != Relation.Kind.TABLE && !relation.system()) {
-            DefinitionNames.of(facts.engine(), relation.definition(), relation.kind() == Relation.Kind.VIEW)
+            DefinitionNames.of(facts.parts(), relation.definition(), relation.kind() == Relation.Kind.VIEW)
                     .ifPresentOrElse(names -> read(node, names), () -> raise(node, Verdict.UNKNOWN));
         }
     }

@@ -1,14 +1,18 @@
 package dev.porthole.sqlguard.internal.gate;
 
+import dev.porthole.core.Engine;
 import dev.porthole.core.PortholeException;
 import dev.porthole.core.env.Endpoint;
 import dev.porthole.core.env.Policy;
 import dev.porthole.core.spi.Call;
+import dev.porthole.core.spi.catalog.CatalogObject;
 import dev.porthole.core.spi.catalog.ColumnMask;
+import dev.porthole.core.spi.catalog.Denied;
 import dev.porthole.sqlguard.internal.guard.CheckedSql;
 import dev.porthole.sqlguard.internal.jdbc.Errors;
 import dev.porthole.sqlguard.internal.jdbc.Session;
 import dev.porthole.sqlguard.internal.lineage.Definitions;
+import dev.porthole.sqlguard.internal.lineage.LineageParts;
 import dev.porthole.sqlguard.internal.lineage.Lookups;
 import dev.porthole.sqlguard.internal.lineage.Sources;
 import dev.porthole.sqlguard.internal.parse.CopiedQuery;
@@ -20,17 +24,18 @@ import dev.porthole.sqlguard.internal.relation.Facts;
 import dev.porthole.sqlguard.internal.relation.LruCache;
 import dev.porthole.sqlguard.internal.relation.Relation;
 import dev.porthole.sqlguard.internal.relation.Samples;
-import dev.porthole.sqlguard.internal.script.ScriptTracer;
 import dev.porthole.sqlguard.internal.sql.QualifiedName;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Holds a statement to the allow-list, and traces its outputs for the masks. */
 public final class Gate {
+    private final Function<Engine, LineageParts> engines;
     private final LruCache<Facts.Key, List<Relation>> relations = new LruCache<>(2_000);
     private final Samples samples = new Samples();
     private final LruCache<Question, Remembered> decisions = new LruCache<>(256);
@@ -46,6 +51,10 @@ public final class Gate {
     /** A decision, and the tests of whether it holds for another statement. */
     private record Remembered(
             Leave leave, Lookups lookups, Predicate<Literals> sameLiterals, BooleanSupplier sameSamples) {}
+
+    public Gate(Function<Engine, LineageParts> engines) {
+        this.engines = engines;
+    }
 
     /** The tables that a statement reads, as written; empty when they cannot be proven. */
     public static Optional<List<String>> tablesOf(CheckedSql sql) {
@@ -78,20 +87,21 @@ public final class Gate {
     /** How queries treat each column of a table or a view; empty if there is none by this name. */
     public List<ColumnMask> masks(Session session, QualifiedName name) throws SQLException {
         try {
-            return masks(new Facts(session, relations, samples, true), name);
+            return masks(facts(session, true), name);
         } catch (SQLException error) {
-            if (session.engine().errors().read(error).kind() != Errors.Kind.LOCKED) {
+            if (session.errors().read(error).kind() != Errors.Kind.LOCKED) {
                 throw error;
             }
             // A table can be described while its rows are locked.
-            return masks(Facts.withoutSamples(session, relations), name);
+            return masks(Facts.withoutSamples(session, parts(session.call()), relations), name);
         }
     }
 
-    private static List<ColumnMask> masks(Facts facts, QualifiedName name) throws SQLException {
+    private List<ColumnMask> masks(Facts facts, QualifiedName name) throws SQLException {
         try {
             return facts.relation(name)
-                    .map(relation -> ColumnMasks.of(new Sources(facts), relation))
+                    .map(relation -> ColumnMasks.of(
+                            new Sources(facts, parts(facts.call()).semantics()), relation))
                     .orElse(List.of());
         } catch (Untraceable tooMuch) {
             String reason = "it cannot be traced: " + tooMuch.getMessage();
@@ -104,9 +114,19 @@ public final class Gate {
         }
     }
 
-    /** What follows a script that {@code execute} is about to run in this session. */
-    public ScriptTracer tracerFor(Session session) {
-        return new ScriptTracer(session);
+    /** All that {@code deny} hides among the objects of one database. */
+    public Denied denied(
+            Session session, String database, List<CatalogObject> objects, DenySurvey.DefinitionSource definitions)
+            throws SQLException {
+        return DenySurvey.of(session, parts(session.call()), database, objects, definitions);
+    }
+
+    private LineageParts parts(Call call) {
+        return engines.apply(call.engine());
+    }
+
+    private Facts facts(Session session, boolean fresh) {
+        return new Facts(session, parts(session.call()), relations, samples, fresh);
     }
 
     private Admission decide(Session session, CheckedSql sql, List<@Nullable Object> parameters, boolean fresh)
@@ -126,7 +146,7 @@ public final class Gate {
                 if (query == null) {
                     throw RealValues.misplaced();
                 }
-                admission = RealValues.put(session, admission, query.literals(), decided.lookups());
+                admission = RealValues.put(session, parts(call), admission, query.literals(), decided.lookups());
             }
             if (query != null && call.policy().mask() == Policy.Mask.PII) {
                 call.spendLookups(decided.lookups().guesses(query.literals()));
@@ -138,7 +158,7 @@ public final class Gate {
     }
 
     private Remembered decideOnReport(Session session, CheckedSql sql) {
-        Report.of(sql).check(sql, new Facts(session, relations, samples, true));
+        Report.of(sql).check(sql, facts(session, true));
         return withoutMasks(tablesOf(sql).orElse(null));
     }
 
@@ -160,8 +180,8 @@ public final class Gate {
             ParsedQuery parsed = Definitions.parse(copy);
             boolean calls =
                     !parsed.functions().isEmpty() || !parsed.tableFunctions().isEmpty();
-            if (calls && session.engine().relations().letsFunctionsKeepState()) {
-                Facts facts = new Facts(session, relations, samples, fresh);
+            if (calls && parts(session.call()).relations().letsFunctionsKeepState()) {
+                Facts facts = facts(session, fresh);
                 facts.loadFunctions(parsed.functions(), false);
                 facts.loadFunctions(parsed.tableFunctions(), true);
                 discardAfterUserFunction(session, facts);
@@ -203,8 +223,8 @@ public final class Gate {
             }
             decisions.set(question, null);
         }
-        Facts facts = new Facts(session, relations, samples, fresh);
-        Decision decision = new Decision(facts, sql);
+        Facts facts = facts(session, fresh);
+        Decision decision = new Decision(facts, parts(call).semantics(), sql);
         try {
             // With no copy, making one again throws the reason.
             Leave leave = decision.onQuery(

@@ -6,6 +6,7 @@ import dev.porthole.core.mask.Pseudonyms;
 import dev.porthole.sqlguard.internal.guard.CheckedSql;
 import dev.porthole.sqlguard.internal.guard.Guard;
 import dev.porthole.sqlguard.internal.jdbc.Session;
+import dev.porthole.sqlguard.internal.lineage.LineageParts;
 import dev.porthole.sqlguard.internal.lineage.Lookups;
 import dev.porthole.sqlguard.internal.lineage.ValueType;
 import dev.porthole.sqlguard.internal.parse.Literals;
@@ -60,11 +61,11 @@ final class RealValues {
     }
 
     /** The statement with real values. Throws {@code not_allowed} unless each pseudonym is known and in its place. */
-    static Admission put(Session session, Admission written, Literals literals, Lookups lookups) {
+    static Admission put(Session session, LineageParts engine, Admission written, Literals literals, Lookups lookups) {
         RealValues values = new RealValues(session, literals);
         lookups.direct().forEach(values::resolve);
         return new Admission(
-                written.clearance(), values.text(written.sql()), values.parameters(written.parameters()), true);
+                written.clearance(), values.text(engine, written.sql()), values.parameters(written.parameters()), true);
     }
 
     private void resolve(int slot, ValueType comparedWith) {
@@ -89,16 +90,15 @@ final class RealValues {
                         + " row by its key.");
     }
 
-    private CheckedSql text(CheckedSql sql) {
+    private CheckedSql text(LineageParts engine, CheckedSql sql) {
         StringBuilder text = new StringBuilder();
         int copied = sql.start();
         for (int index = 0; index < sql.tokens().size(); index++) {
             Token token = sql.tokens().get(index);
             Object value = byToken.get(index);
             if (value != null) {
-                String literal = value instanceof String real
-                        ? session.engine().semantics().literal(real)
-                        : Cells.text(value);
+                String literal =
+                        value instanceof String real ? engine.semantics().literal(real) : Cells.text(value);
                 text.append(sql.source(), copied, token.start())
                         .append(' ')
                         .append(literal)
@@ -110,7 +110,7 @@ final class RealValues {
         }
         try {
             return Guard.check(
-                    session.engine().dialect(),
+                    engine.dialect(),
                     text.append(sql.source(), copied, sql.end()).toString());
         } catch (PortholeException unsendable) {
             throw PortholeException.notAllowed(

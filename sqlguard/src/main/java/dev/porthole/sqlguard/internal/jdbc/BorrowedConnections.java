@@ -2,9 +2,9 @@ package dev.porthole.sqlguard.internal.jdbc;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.porthole.core.Engine;
 import dev.porthole.core.PortholeException;
 import dev.porthole.core.spi.Call;
-import dev.porthole.sqlguard.internal.engine.EngineParts;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayDeque;
@@ -13,14 +13,17 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
 import javax.sql.DataSource;
 
 /** Connections from a library user's own data sources. Each goes back in the state that it came in. */
 final class BorrowedConnections implements ConnectionSource {
+    private final Function<Engine, JdbcParts> engines;
     private final Map<String, DataSource> sources;
     private final Map<String, Turnstile> turnstiles = new ConcurrentHashMap<>();
 
-    BorrowedConnections(Map<String, DataSource> sources) {
+    BorrowedConnections(Map<String, DataSource> sources, Function<Engine, JdbcParts> engines) {
+        this.engines = engines;
         this.sources = Map.copyOf(sources);
     }
 
@@ -51,8 +54,8 @@ final class BorrowedConnections implements ConnectionSource {
         }
     }
 
-    private static Lease borrow(Call call, DataSource source, Deque<Connector.Undo> undo) throws SQLException {
-        Connector connector = EngineParts.of(call.engine()).connector();
+    private Lease borrow(Call call, DataSource source, Deque<Connector.Undo> undo) throws SQLException {
+        Connector connector = engines.apply(call.engine()).connector();
         Connection connection = source.getConnection();
         undo.push(connection::close);
         if (connector.inTransaction(connection)) {

@@ -4,7 +4,6 @@ import dev.porthole.core.Engine;
 import dev.porthole.core.env.Endpoint;
 import dev.porthole.core.env.Policy;
 import dev.porthole.core.spi.Call;
-import dev.porthole.sqlguard.internal.engine.EngineParts;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -12,19 +11,25 @@ import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Opens connections: one attempt each, since a refused login that is tried again can lock its account. */
 final class Dialer implements AutoCloseable {
     private static final int LONGEST_CONNECT_SECONDS = 15;
 
+    private final Function<Engine, JdbcParts> engines;
     private final Map<List<Object>, SshTunnel> tunnels = new ConcurrentHashMap<>();
 
     /** A connection that is ready for use, and what {@link Connector#prepare} said of it. */
     record Opened(Connection connection, List<String> transactionSettings) {}
 
+    Dialer(Function<Engine, JdbcParts> engines) {
+        this.engines = engines;
+    }
+
     Opened open(Call call, Connector.Use use) {
-        EngineParts engine = EngineParts.of(call.engine());
+        JdbcParts engine = engines.apply(call.engine());
         SshTunnel tunnel = tunnel(call.endpoint());
         Dial dial = new Dial(
                 call.endpoint(),

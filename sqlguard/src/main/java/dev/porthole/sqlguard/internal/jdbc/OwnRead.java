@@ -16,7 +16,7 @@ public final class OwnRead {
 
     /** Gives the whole result to {@code reader}. After an error, the session is ready for another query if it is sound. */
     public static <T> T run(Session session, String sql, Setup setup, Session.RowMapper<T> reader) throws SQLException {
-        Optional<Reading.Envelope> envelope = session.engine().reading().envelope(session, false);
+        Optional<Reading.Envelope> envelope = session.reading().envelope(session, false);
         try (Statement statement = session.connection().createStatement()) {
             statement.setEscapeProcessing(false);
             setup.apply(statement);

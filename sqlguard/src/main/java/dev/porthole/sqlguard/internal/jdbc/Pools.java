@@ -1,25 +1,28 @@
 package dev.porthole.sqlguard.internal.jdbc;
 
+import dev.porthole.core.Engine;
 import dev.porthole.core.env.Environment;
 import dev.porthole.core.spi.Call;
-import dev.porthole.sqlguard.internal.engine.EngineParts;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** The pools of all environments. An environment whose settings have changed gets new ones. */
 final class Pools implements ConnectionSource {
+    private final Function<Engine, JdbcParts> engines;
     private final Dialer dialer;
     private final Map<String, EnvironmentPool> byName = new ConcurrentHashMap<>();
 
-    Pools(Dialer dialer) {
+    Pools(Dialer dialer, Function<Engine, JdbcParts> engines) {
+        this.engines = engines;
         this.dialer = dialer;
     }
 
     @Override
     public Lease lease(Call call) {
         Environment environment = call.environment();
-        Object identity = EngineParts.of(call.engine()).connector().identity(call.endpoint());
+        Object identity = engines.apply(call.engine()).connector().identity(call.endpoint());
         EnvironmentPool pool = byName.get(environment.name());
         if (pool == null || !pool.serves(environment, identity)) {
             pool = byName.compute(

@@ -40,7 +40,7 @@ public final class ResultRows implements RowSource {
         this.session = session;
         this.result = result;
         this.pace = pace;
-        Values values = session.engine().values();
+        Values values = session.values();
         ResultSetMetaData metadata = result.getMetaData();
         readers = new Values.CellReader[metadata.getColumnCount()];
         names = new ArrayList<>(readers.length);

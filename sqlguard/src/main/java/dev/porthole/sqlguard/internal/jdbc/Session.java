@@ -3,7 +3,6 @@ package dev.porthole.sqlguard.internal.jdbc;
 import dev.porthole.core.PortholeException;
 import dev.porthole.core.spi.Call;
 import dev.porthole.core.spi.RowSink;
-import dev.porthole.sqlguard.internal.engine.EngineParts;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -18,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 /** One call's hold on a connection. */
 public final class Session {
     private final Call call;
-    private final EngineParts engine;
+    private final JdbcParts engine;
     private final Lease lease;
     private final Watchdog watchdog;
     private boolean sound = true;
@@ -32,9 +31,9 @@ public final class Session {
         T map(ResultSet row) throws SQLException;
     }
 
-    Session(Call call, Lease lease) {
+    Session(Call call, JdbcParts engine, Lease lease) {
         this.call = call;
-        this.engine = EngineParts.of(call.engine());
+        this.engine = engine;
         this.lease = lease;
         this.watchdog = new Watchdog(engine.connector(), lease.connection(), call.deadline());
     }
@@ -43,8 +42,20 @@ public final class Session {
         return call;
     }
 
-    public EngineParts engine() {
-        return engine;
+    public Connector connector() {
+        return engine.connector();
+    }
+
+    public Reading reading() {
+        return engine.reading();
+    }
+
+    public Values values() {
+        return engine.values();
+    }
+
+    public Errors errors() {
+        return engine.errors();
     }
 
     public Connection connection() {

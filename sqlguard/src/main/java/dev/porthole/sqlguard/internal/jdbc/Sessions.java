@@ -19,6 +19,7 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import javax.sql.DataSource;
 
@@ -29,7 +30,8 @@ public final class Sessions implements AutoCloseable {
 
     private static final Duration CLOSING_TIME = Duration.ofSeconds(1);
 
-    private final Dialer dialer = new Dialer();
+    private final Function<Engine, JdbcParts> engines;
+    private final Dialer dialer;
     private final ConnectionSource source;
     private final Map<Session, CompletableFuture<Void>> open = new ConcurrentHashMap<>();
     private volatile boolean closed;
@@ -41,13 +43,17 @@ public final class Sessions implements AutoCloseable {
     }
 
     /** Connects by each environment's own settings. */
-    public Sessions() {
-        source = new Pools(dialer);
+    public Sessions(Function<Engine, JdbcParts> engines) {
+        this.engines = engines;
+        dialer = new Dialer(engines);
+        source = new Pools(dialer, engines);
     }
 
     /** Borrows from a data source for each environment, by its name. */
-    public Sessions(Map<String, DataSource> dataSources) {
-        source = new BorrowedConnections(dataSources);
+    public Sessions(Function<Engine, JdbcParts> engines, Map<String, DataSource> dataSources) {
+        this.engines = engines;
+        dialer = new Dialer(engines);
+        source = new BorrowedConnections(dataSources, engines);
     }
 
     /** Runs {@code work} on a pooled read-only connection in auto-commit mode. It runs again if that turns out dead. */
@@ -95,7 +101,7 @@ public final class Sessions implements AutoCloseable {
                 ? () -> OwnLease.of(dialer.open(call, Connector.Use.READ))
                 : () -> source.lease(call);
         return once(call, fresh, session -> {
-            Connector.ServerFacts facts = session.engine().connector().describe(session);
+            Connector.ServerFacts facts = session.connector().describe(session);
             long started = System.nanoTime();
             session.list("SELECT 1", row -> true);
             Duration latency = Duration.ofNanos(System.nanoTime() - started);
@@ -133,7 +139,7 @@ public final class Sessions implements AutoCloseable {
         if (closed) {
             throw new PortholeException(ErrorCode.CONNECTION_FAILED, "Porthole has been closed.", "Start it again.");
         }
-        Session session = new Session(call, lease.get());
+        Session session = new Session(call, engines.apply(call.engine()), lease.get());
         open.put(session, new CompletableFuture<>());
         if (closed) {
             session.stop();

@@ -1,9 +1,8 @@
 package dev.porthole.sqlguard.internal.lineage;
 
-import dev.porthole.core.Engine;
 import dev.porthole.core.PortholeException;
-import dev.porthole.sqlguard.internal.engine.EngineParts;
 import dev.porthole.sqlguard.internal.parse.CopiedQuery;
+import dev.porthole.sqlguard.internal.parse.ParseParts;
 import dev.porthole.sqlguard.internal.parse.ParsedQuery;
 import dev.porthole.sqlguard.internal.parse.ParserCopy;
 import dev.porthole.sqlguard.internal.parse.Untraceable;
@@ -20,9 +19,9 @@ public final class Definitions {
     /** A parse depends on nothing but the copy, so all gates can share it. */
     private static final LruCache<ParserCopy, ParsedQuery> PARSES = new LruCache<>(256);
 
-    private final Engine engine;
+    private final ParseParts engine;
 
-    public Definitions(Engine engine) {
+    public Definitions(ParseParts engine) {
         this.engine = engine;
     }
 
@@ -40,9 +39,7 @@ public final class Definitions {
     /** Empty for a text that is withheld, or that is not in the engine's language. */
     public Optional<List<Token>> tokens(@Nullable String text) {
         try {
-            return text == null
-                    ? Optional.empty()
-                    : Optional.of(Lexer.tokens(EngineParts.of(engine).dialect(), text));
+            return text == null ? Optional.empty() : Optional.of(Lexer.tokens(engine.dialect(), text));
         } catch (PortholeException unterminated) {
             return Optional.empty();
         }
@@ -51,7 +48,7 @@ public final class Definitions {
     /** As {@link #tokens}, for a statement that may hold millions of values. */
     public Optional<List<Token>> abridged(String text) {
         try {
-            return Optional.of(AbridgedTokens.of(EngineParts.of(engine).dialect(), text));
+            return Optional.of(AbridgedTokens.of(engine.dialect(), text));
         } catch (PortholeException unterminated) {
             return Optional.empty();
         }
@@ -78,7 +75,7 @@ public final class Definitions {
         if (start >= end) {
             throw new Untraceable("its definition holds no query");
         }
-        return CopiedQuery.of(engine, definition.subList(start, end), List.of());
+        return CopiedQuery.of(engine.dialect().engine(), definition.subList(start, end), List.of());
     }
 
     private static boolean opensBody(List<Token> definition, int index) {

@@ -136,7 +136,7 @@ public final class Mentions {
                                         Column.taints(sources.stored().columns(relation)))
                                 .isSensitive()
                         || (relation.kind() == Relation.Kind.VIEW
-                                && new Definitions(engine)
+                                && new Definitions(sources.facts().parts())
                                         .tokens(relation.definition())
                                         .filter(view -> !relation.equals(owner))
                                         .map(view -> new Mentions(view, sources, relation).namesSensitiveTable())

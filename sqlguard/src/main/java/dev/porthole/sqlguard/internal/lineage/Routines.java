@@ -21,7 +21,7 @@ public final class Routines {
     Routines(Sources sources, Facts facts) {
         this.sources = sources;
         this.facts = facts;
-        this.definitions = new Definitions(facts.engine());
+        this.definitions = new Definitions(facts.parts());
     }
 
     public void load(Collection<QualifiedName> names, @Nullable Relation owner, boolean inFrom) {

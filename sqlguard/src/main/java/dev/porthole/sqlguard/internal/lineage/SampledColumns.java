@@ -52,7 +52,7 @@ final class SampledColumns {
                 wanted.stream().map(Relation.Attribute::name).collect(toSet()),
                 pairs,
                 new SampleQuery(
-                        facts.parts(),
+                        facts,
                         relation,
                         wanted.stream().filter(Relation.Attribute::readable).toList(),
                         !pairs.isEmpty()));

@@ -30,10 +30,10 @@ public final class Sources {
     private boolean touched;
     private boolean hasKeyValues;
 
-    public Sources(Facts facts) {
+    public Sources(Facts facts, Semantics semantics) {
         this.facts = facts;
         this.sensitive = new SensitiveColumns(facts.call().policy());
-        this.semantics = facts.parts().semantics();
+        this.semantics = semantics;
         this.stored = new StoredColumns(this, facts);
         this.routines = new Routines(this, facts);
     }

@@ -39,7 +39,7 @@ public final class StoredColumns {
         this.sources = sources;
         this.facts = facts;
         this.sensitive = sources.sensitive();
-        this.definitions = new Definitions(facts.engine());
+        this.definitions = new Definitions(facts.parts());
         this.views = new ViewColumns(sources);
     }
 

@@ -21,7 +21,7 @@ final class ViewColumns {
 
     ViewColumns(Sources sources) {
         this.sources = sources;
-        this.definitions = new Definitions(sources.engine());
+        this.definitions = new Definitions(sources.facts().parts());
     }
 
     /** Whether a view that has been followed has contents which no table's sample covers. */

@@ -2,11 +2,11 @@ package dev.porthole.sqlguard.internal.query;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.porthole.core.Engine;
 import dev.porthole.core.spi.Call;
 import dev.porthole.core.spi.QueryRunner;
 import dev.porthole.core.spi.RowSink;
 import dev.porthole.core.spi.catalog.Column;
-import dev.porthole.sqlguard.internal.engine.EngineParts;
 import dev.porthole.sqlguard.internal.gate.Admission;
 import dev.porthole.sqlguard.internal.gate.Gate;
 import dev.porthole.sqlguard.internal.guard.CheckedSql;
@@ -14,14 +14,17 @@ import dev.porthole.sqlguard.internal.guard.Guard;
 import dev.porthole.sqlguard.internal.jdbc.Errors;
 import dev.porthole.sqlguard.internal.jdbc.Session;
 import dev.porthole.sqlguard.internal.jdbc.Sessions;
+import dev.porthole.sqlguard.internal.parse.ParseParts;
 import dev.porthole.sqlguard.internal.query.ReadTransaction.Command;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** The one runner: the guard, then the gate, then a read-only transaction. */
 public final class JdbcQueryRunner implements QueryRunner {
+    private final Function<Engine, ParseParts> engines;
     private final Sessions sessions;
     private final Gate gate;
 
@@ -35,7 +38,8 @@ public final class JdbcQueryRunner implements QueryRunner {
         DONE
     }
 
-    public JdbcQueryRunner(Sessions sessions, Gate gate) {
+    public JdbcQueryRunner(Sessions sessions, Gate gate, Function<Engine, ParseParts> engines) {
+        this.engines = engines;
         this.sessions = sessions;
         this.gate = gate;
     }
@@ -48,11 +52,11 @@ public final class JdbcQueryRunner implements QueryRunner {
 
     @Override
     public void read(Call call, String sql, List<@Nullable Object> parameters, int rowLimit, RowSink sink) {
-        CheckedSql checked = Guard.check(EngineParts.of(call.engine()).dialect(), sql);
+        CheckedSql checked = Guard.check(engines.apply(call.engine()).dialect(), sql);
         boolean allRows = rowLimit == ALL_ROWS;
         run(call, checked, parameters, sink, (session, admitted, streamed) -> {
             Optional<String> capped =
-                    allRows ? Optional.empty() : session.engine().reading().capped(admitted.sql(), rowLimit);
+                    allRows ? Optional.empty() : session.reading().capped(admitted.sql(), rowLimit);
             String text = capped.orElseGet(admitted.sql()::text);
             return new Command(
                     admitted.sql(), text, admitted.parameters(), rowLimit, capped.isPresent(), allRows || streamed);
@@ -61,14 +65,14 @@ public final class JdbcQueryRunner implements QueryRunner {
 
     @Override
     public long count(Call call, String sql, List<@Nullable Object> parameters, int columns) {
-        CheckedSql checked = Guard.check(EngineParts.of(call.engine()).dialect(), sql);
+        CheckedSql checked = Guard.check(engines.apply(call.engine()).dialect(), sql);
         Counter counter = new Counter();
         if (!checked.isQuery()) {
             read(call, sql, parameters, ALL_ROWS, counter);
             return counter.rows;
         }
         run(call, checked, parameters, counter, (session, admitted, streamed) -> {
-            String counting = session.engine().reading().counting(session, admitted.sql(), columns);
+            String counting = session.reading().counting(session, admitted.sql(), columns);
             return new Command(admitted.sql(), counting, admitted.parameters(), 2, true, streamed);
         });
         return ((Number) requireNonNull(counter.lastCell)).longValue();

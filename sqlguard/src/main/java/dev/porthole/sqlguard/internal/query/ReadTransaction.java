@@ -51,7 +51,7 @@ final class ReadTransaction {
 
     ReadTransaction(Session session, Command command) {
         this.session = session;
-        this.reading = session.engine().reading();
+        this.reading = session.reading();
         this.command = command;
         this.envelope = reading.envelope(session, command.streaming());
     }

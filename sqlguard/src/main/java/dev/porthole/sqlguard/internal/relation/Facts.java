@@ -5,9 +5,9 @@ import static java.util.Objects.requireNonNull;
 import dev.porthole.core.Engine;
 import dev.porthole.core.env.Endpoint;
 import dev.porthole.core.spi.Call;
-import dev.porthole.sqlguard.internal.engine.EngineParts;
 import dev.porthole.sqlguard.internal.jdbc.Clearance;
 import dev.porthole.sqlguard.internal.jdbc.Session;
+import dev.porthole.sqlguard.internal.jdbc.Values;
 import dev.porthole.sqlguard.internal.parse.Untraceable;
 import dev.porthole.sqlguard.internal.sql.QualifiedName;
 import java.sql.SQLException;
@@ -29,6 +29,7 @@ public final class Facts {
     private static final int NAMES_PER_QUERY = 50;
 
     private final Session session;
+    private final RelationParts parts;
     private final RelationLookup lookup;
     private final LruCache<Key, List<Relation>> memory;
     private final Sampler sampler;
@@ -66,10 +67,16 @@ public final class Facts {
         Optional<Sample> sample(Relation relation, Supplier<Samples.Plan> plan) throws SQLException;
     }
 
-    public Facts(Session session, LruCache<Key, List<Relation>> memory, Samples samples, boolean fresh) {
+    public Facts(
+            Session session,
+            RelationParts parts,
+            LruCache<Key, List<Relation>> memory,
+            Samples samples,
+            boolean fresh) {
         this(
                 session,
-                session.engine().relations(),
+                parts,
+                parts.relations(),
                 memory,
                 (relation, plan) -> Optional.of(samples.of(session, relation, plan, fresh)),
                 fresh,
@@ -78,6 +85,7 @@ public final class Facts {
 
     private Facts(
             Session session,
+            RelationParts parts,
             RelationLookup lookup,
             LruCache<Key, List<Relation>> memory,
             Sampler sampler,
@@ -85,20 +93,20 @@ public final class Facts {
             boolean inScript) {
         this.sampler = sampler;
         this.session = session;
+        this.parts = parts;
         this.lookup = lookup;
         this.inScript = inScript;
         this.memory = memory;
         this.fresh = fresh;
     }
 
-    public static Facts withoutSamples(Session session, LruCache<Key, List<Relation>> memory) {
-        return new Facts(
-                session, session.engine().relations(), memory, (relation, plan) -> Optional.empty(), true, false);
+    public static Facts withoutSamples(Session session, RelationParts parts, LruCache<Key, List<Relation>> memory) {
+        return new Facts(session, parts, parts.relations(), memory, (relation, plan) -> Optional.empty(), true, false);
     }
 
     /** Facts that come from no memory and go into none. */
-    public static Facts ofScript(Session session, RelationLookup lookup, Sampler sampler) {
-        return new Facts(session, lookup, new LruCache<>(0), sampler, true, true);
+    public static Facts ofScript(Session session, RelationParts parts, RelationLookup lookup, Sampler sampler) {
+        return new Facts(session, parts, lookup, new LruCache<>(0), sampler, true, true);
     }
 
     public boolean inScript() {
@@ -113,8 +121,12 @@ public final class Facts {
         return session.call().engine();
     }
 
-    public EngineParts parts() {
-        return session.engine();
+    public RelationParts parts() {
+        return parts;
+    }
+
+    Values values() {
+        return session.values();
     }
 
     public RelationLookup lookup() {

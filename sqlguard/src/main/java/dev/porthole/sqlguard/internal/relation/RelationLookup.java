@@ -3,7 +3,6 @@ package dev.porthole.sqlguard.internal.relation;
 import dev.porthole.core.names.ObjectName;
 import dev.porthole.sqlguard.internal.jdbc.Clearance;
 import dev.porthole.sqlguard.internal.jdbc.Session;
-import dev.porthole.sqlguard.internal.script.ScriptLookup;
 import dev.porthole.sqlguard.internal.sql.QualifiedName;
 import java.sql.SQLException;
 import java.util.List;
@@ -24,9 +23,6 @@ public interface RelationLookup {
     default List<Relation> dependents(Session session, String database) throws SQLException {
         return List.of();
     }
-
-    /** What differs in a script. */
-    ScriptLookup inScripts();
 
     /** Whether a call surely reaches nothing of the user's own, so that the catalog need not be asked. */
     boolean isBuiltIn(QualifiedName function, boolean inFrom);

@@ -1,7 +1,6 @@
 package dev.porthole.sqlguard.internal.relation;
 
 import dev.porthole.core.answer.Cells;
-import dev.porthole.sqlguard.internal.engine.EngineParts;
 import dev.porthole.sqlguard.internal.jdbc.OwnRead;
 import dev.porthole.sqlguard.internal.jdbc.Session;
 import dev.porthole.sqlguard.internal.jdbc.Values;
@@ -39,9 +38,9 @@ public final class SampleQuery {
      */
     record Rows(List<List<@Nullable String>> cells, boolean complete) {}
 
-    public SampleQuery(EngineParts engine, Relation relation, List<Relation.Attribute> attributes, boolean keyValues) {
-        this.sampling = engine.sampling();
-        this.values = engine.values();
+    public SampleQuery(Facts facts, Relation relation, List<Relation.Attribute> attributes, boolean keyValues) {
+        this.sampling = facts.parts().sampling();
+        this.values = facts.values();
         this.relation = relation;
         this.columns = attributes.stream().map(Relation.Attribute::name).toList();
         for (Relation.Attribute attribute : attributes) {

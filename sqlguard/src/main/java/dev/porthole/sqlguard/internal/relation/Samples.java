@@ -72,7 +72,7 @@ public final class Samples {
         try {
             return new Sample(plan, plan.query().run(session, false), "", previous);
         } catch (SQLException error) {
-            Errors.Problem problem = session.engine().errors().read(error);
+            Errors.Problem problem = session.errors().read(error);
             // The query itself would meet these too.
             if (problem.kind() == Errors.Kind.LOCKED || !session.isSound()) {
                 throw error;

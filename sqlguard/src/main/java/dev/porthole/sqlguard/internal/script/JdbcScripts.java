@@ -1,24 +1,24 @@
 package dev.porthole.sqlguard.internal.script;
 
+import dev.porthole.core.Engine;
 import dev.porthole.core.PortholeException;
 import dev.porthole.core.spi.Call;
 import dev.porthole.core.spi.Scripts;
-import dev.porthole.sqlguard.internal.engine.EngineParts;
-import dev.porthole.sqlguard.internal.gate.Gate;
 import dev.porthole.sqlguard.internal.jdbc.Sessions;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Splits a script, refuses what cannot be done as asked, and only then runs it. */
 public final class JdbcScripts implements Scripts {
+    private final Function<Engine, ScriptParts> engines;
     private final Sessions sessions;
-    private final Gate gate;
 
-    public JdbcScripts(Sessions sessions, Gate gate) {
+    public JdbcScripts(Sessions sessions, Function<Engine, ScriptParts> engines) {
+        this.engines = engines;
         this.sessions = sessions;
-        this.gate = gate;
     }
 
     @Override
@@ -28,7 +28,8 @@ public final class JdbcScripts implements Scripts {
 
     @Override
     public Outcome run(Call call, String script, Mode mode, Listener listener) {
-        Writing writing = EngineParts.of(call.engine()).writing();
+        ScriptParts engine = engines.apply(call.engine());
+        Writing writing = engine.writing();
         List<Step> written = split(writing, script);
         requireFeasible(written, mode);
         return sessions.write(call, session -> {
@@ -37,8 +38,8 @@ public final class JdbcScripts implements Scripts {
             Optional<String> notAtomic = mode == Mode.EACH_STATEMENT
                     ? Optional.of("transaction is false")
                     : spoiler(steps).map(JdbcScripts::describe);
-            StepRunner runner = new StepRunner(session, gate, listener);
-            Ledger ledger = new ScriptRun(session, runner, steps, mode, notAtomic.isEmpty()).run();
+            StepRunner runner = new StepRunner(session, engine, listener);
+            Ledger ledger = new ScriptRun(session, writing, runner, steps, mode, notAtomic.isEmpty()).run();
             return new Outcome(mode != Mode.DRY_RUN && !ledger.isAllUndone(), notAtomic, ledger.whatWasUndone());
         });
     }

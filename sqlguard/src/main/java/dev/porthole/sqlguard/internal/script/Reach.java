@@ -50,7 +50,7 @@ final class Reach {
         this.sources = sources;
         this.lookup = lookup;
         this.triggers = triggers;
-        this.definitions = new Definitions(sources.engine());
+        this.definitions = new Definitions(sources.facts().parts());
         bodies.add(new Body(statement, new Mentions(statement.tokens(), sources, null), null, false));
         for (int index = 0; index < bodies.size(); index++) {
             follow(bodies.get(index));

@@ -29,9 +29,10 @@ final class ScriptRun {
     /** The step that opened the transaction, if the script did so itself. */
     private @Nullable Step opener;
 
-    ScriptRun(Session session, StepRunner runner, List<Step> steps, Mode mode, boolean atomic) throws SQLException {
+    ScriptRun(Session session, Writing writing, StepRunner runner, List<Step> steps, Mode mode, boolean atomic)
+            throws SQLException {
         this.session = session;
-        this.writing = session.engine().writing();
+        this.writing = writing;
         this.runner = runner;
         this.steps = steps;
         this.mode = mode;

@@ -65,6 +65,7 @@ public final class ScriptTracer {
                     .split(" ", -1));
 
     private final Session session;
+    private final ScriptParts parts;
     private final Engine engine;
     private final ScriptLookup lookup;
     private final Definitions definitions;
@@ -92,11 +93,12 @@ public final class ScriptTracer {
      */
     private record Risk(boolean inOwnErrors, boolean inRaised, Set<String> fixedTexts, boolean defines) {}
 
-    public ScriptTracer(Session session) {
+    ScriptTracer(Session session, ScriptParts parts) {
+        this.parts = parts;
         this.session = session;
         this.engine = session.call().engine();
-        this.lookup = session.engine().relations().inScripts();
-        this.definitions = new Definitions(engine);
+        this.lookup = parts.scriptLookup();
+        this.definitions = new Definitions(parts);
     }
 
     /**
@@ -128,10 +130,13 @@ public final class ScriptTracer {
     }
 
     private Terms trace(Span step, boolean mayReturnRows) {
-        Sources sources = new Sources(Facts.ofScript(
-                session,
-                lookup.relations(),
-                mayReturnRows && step.has(GIVE_ROWS) ? this::sample : (relation, plan) -> Optional.empty()));
+        Sources sources = new Sources(
+                Facts.ofScript(
+                        session,
+                        parts,
+                        lookup.relations(),
+                        mayReturnRows && step.has(GIVE_ROWS) ? this::sample : (relation, plan) -> Optional.empty()),
+                parts.semantics());
         // Only SQL Server's triggers can return rows.
         Supplier<Reach> reach =
                 () -> new Reach(step, sources, lookup, engine == Engine.SQLSERVER ? this::triggers : List::of);
@@ -174,7 +179,7 @@ public final class ScriptTracer {
     }
 
     private Optional<String> safeStart(SQLException error, Span step, Supplier<Risk> risk) {
-        Errors.Problem problem = session.engine().errors().read(error);
+        Errors.Problem problem = session.errors().read(error);
         String message = problem.message();
         if (lookup.isRaised(error)) {
             Risk known = risk.get();
@@ -204,7 +209,7 @@ public final class ScriptTracer {
 
     private Risk riskAfterError(Span step, Sources sources) {
         try {
-            session.engine().reading().recover(session.connection());
+            session.reading().recover(session.connection());
             return risk(step, sources);
         } catch (SQLException | Facts.LookupFailed | PortholeException sessionIsLost) {
             return ANY_MESSAGE;

@@ -5,7 +5,6 @@ import dev.porthole.core.PortholeException;
 import dev.porthole.core.spi.RowSink;
 import dev.porthole.core.spi.Scripts;
 import dev.porthole.core.spi.catalog.Column;
-import dev.porthole.sqlguard.internal.gate.Gate;
 import dev.porthole.sqlguard.internal.jdbc.Clearance;
 import dev.porthole.sqlguard.internal.jdbc.Session;
 import java.sql.ResultSet;
@@ -37,10 +36,10 @@ final class StepRunner {
     private int results;
     private @Nullable SQLException lastError;
 
-    StepRunner(Session session, Gate gate, Scripts.Listener listener) {
+    StepRunner(Session session, ScriptParts engine, Scripts.Listener listener) {
         this.session = session;
-        this.writing = session.engine().writing();
-        this.tracer = gate.tracerFor(session);
+        this.writing = engine.writing();
+        this.tracer = new ScriptTracer(session, engine);
         this.listener = listener;
     }
 
@@ -88,7 +87,7 @@ final class StepRunner {
         }
         String withheld = start.get().isEmpty() ? "The message" : start.get() + "… The rest";
         return failure.withMessage(withheld + " is withheld, since it may quote a masked value ("
-                + session.engine().errors().read(error).number() + ")");
+                + session.errors().read(error).number() + ")");
     }
 
     /** Traces a step, and with it those right after it that a look at the catalog would give another count. */

@@ -44,7 +44,7 @@ public interface Writing {
 
     /** Whether there is work that is neither committed nor rolled back. */
     default boolean isOpen(Session session) throws SQLException {
-        return session.engine().connector().inTransaction(session.connection());
+        return session.connector().inTransaction(session.connection());
     }
 
     /** Whether a second transaction is open inside the first. */

@@ -8,7 +8,7 @@ import dev.porthole.core.Caller;
 import dev.porthole.core.env.Grants;
 import dev.porthole.core.env.Policy;
 import dev.porthole.core.spi.Call;
-import dev.porthole.sqlguard.internal.engine.EngineParts;
+import dev.porthole.sqlguard.internal.Engines;
 import dev.porthole.sqlguard.internal.jdbc.Jdbc;
 import dev.porthole.sqlguard.internal.jdbc.Sessions;
 import dev.porthole.sqlguard.testing.TestDatabase;
@@ -99,7 +99,7 @@ class BackupFileTest {
     }
 
     private Path backUp(String outputPath, boolean compress, Meanwhile meanwhile) {
-        Dumper real = EngineParts.of(database.engine()).dumper();
+        Dumper real = Engines.parts(database.engine()).dumper();
         Dumper slow = new Dumper() {
             @Override
             public void check(Call call, BackupRequest request) {}
@@ -122,8 +122,10 @@ class BackupFileTest {
                 environment -> Optional.empty());
         BackupRequest request = new BackupRequest(
                 "db", BackupRequest.Layout.PLAIN, List.of(), List.of(), false, false, compress, outputPath);
-        try (Sessions sessions = new Sessions()) {
-            return new DumpBackups(sessions).make(call, request, folder, slow).path();
+        try (Sessions sessions = new Sessions(Engines::parts)) {
+            return new DumpBackups(sessions, engine -> slow)
+                    .make(call, request, folder)
+                    .path();
         }
     }
 }

@@ -21,7 +21,6 @@ import dev.porthole.core.env.Policy;
 import dev.porthole.core.spi.Ports;
 import dev.porthole.sqlguard.internal.JdbcDatabases;
 import dev.porthole.sqlguard.internal.jdbc.Jdbc;
-import dev.porthole.sqlguard.internal.jdbc.Sessions;
 import dev.porthole.sqlguard.testing.TestDatabase;
 import dev.porthole.sqlguard.testing.TestDatabase.Login;
 import dev.porthole.sqlguard.testing.TestPorts;
@@ -134,7 +133,7 @@ class RoundTripsTest {
         Ports plain = TestPorts.of(
                 () -> "", database.environment(TestDatabase.ENV, Login.OWNER, Policy.DEFAULT, Grants.NONE));
         return new Porthole(new Ports(
-                new JdbcDatabases(new Sessions(Map.of(TestDatabase.ENV, source))),
+                new JdbcDatabases(Map.of(TestDatabase.ENV, source)),
                 plain.environments(),
                 plain.passwords(),
                 plain.audit(),

@@ -10,7 +10,7 @@ import dev.porthole.core.ExploreRequest;
 import dev.porthole.core.Porthole;
 import dev.porthole.core.env.Policy;
 import dev.porthole.core.names.ObjectName;
-import dev.porthole.sqlguard.internal.engine.EngineParts;
+import dev.porthole.sqlguard.internal.Engines;
 import dev.porthole.sqlguard.internal.relation.RelationLookup;
 import dev.porthole.sqlguard.testing.Failing;
 import dev.porthole.sqlguard.testing.Lookups;
@@ -107,7 +107,7 @@ class CopiesTest {
 
     @Test
     void theRowImagesOfTheVersionStore() {
-        RelationLookup lookup = EngineParts.of(Engine.SQLSERVER).relations();
+        RelationLookup lookup = Engines.parts(Engine.SQLSERVER).relations();
         ObjectName store = new ObjectName("shop", "sys", "dm_tran_version_store");
 
         assertThat(List.of("rowset_id", "record_image_first_part", "record_image_second_part"))

@@ -7,6 +7,7 @@ import dev.porthole.core.Engine;
 import dev.porthole.core.ErrorCode;
 import dev.porthole.core.Porthole;
 import dev.porthole.core.env.Policy;
+import dev.porthole.sqlguard.internal.Engines;
 import dev.porthole.sqlguard.internal.relation.Relation;
 import dev.porthole.sqlguard.internal.sql.QualifiedName;
 import dev.porthole.sqlguard.testing.Failing;
@@ -36,7 +37,8 @@ class PostgresBuiltInsTest {
             Map<QualifiedName, List<Relation>> found = Lookups.read(
                     database,
                     Login.READER,
-                    session -> session.engine().relations().functions(session, names));
+                    session ->
+                            Engines.parts(session.call().engine()).relations().functions(session, names));
             assertThat(found.values())
                     .hasSameSizeAs(names)
                     .allSatisfy(overloads -> assertThat(overloads).allMatch(Relation::system));

@@ -4,7 +4,7 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.porthole.core.Engine;
-import dev.porthole.sqlguard.internal.engine.EngineParts;
+import dev.porthole.sqlguard.internal.Engines;
 import dev.porthole.sqlguard.internal.guard.CheckedSql;
 import dev.porthole.sqlguard.internal.guard.Guard;
 import dev.porthole.sqlguard.internal.parse.CopiedQuery;
@@ -86,11 +86,11 @@ class TablesOfTest {
     }
 
     private static Optional<List<String>> tablesOf(Engine engine, String sql) {
-        return Gate.tablesOf(Guard.check(EngineParts.of(engine).dialect(), sql));
+        return Gate.tablesOf(Guard.check(Engines.parts(engine).dialect(), sql));
     }
 
     private static ParserCopy copy(String sql) {
-        CheckedSql checked = Guard.check(EngineParts.of(Engine.POSTGRES).dialect(), sql);
+        CheckedSql checked = Guard.check(Engines.parts(Engine.POSTGRES).dialect(), sql);
         return CopiedQuery.of(Engine.POSTGRES, checked.tokens(), List.of()).copy();
     }
 }

@@ -2,7 +2,7 @@ package dev.porthole.sqlguard.internal.guard;
 
 import dev.porthole.core.Engine;
 import dev.porthole.core.PortholeException;
-import dev.porthole.sqlguard.internal.engine.EngineParts;
+import dev.porthole.sqlguard.internal.Engines;
 import dev.porthole.sqlguard.internal.sql.Dialect;
 
 /** The guard as the tests call it. */
@@ -10,7 +10,7 @@ public final class Guards {
     private Guards() {}
 
     public static Dialect dialect(Engine engine) {
-        return EngineParts.of(engine).dialect();
+        return Engines.parts(engine).dialect();
     }
 
     /** Why the guard refuses the text, or null if it passes. */

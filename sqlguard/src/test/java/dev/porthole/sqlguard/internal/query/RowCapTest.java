@@ -3,6 +3,7 @@ package dev.porthole.sqlguard.internal.query;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.porthole.core.Engine;
+import dev.porthole.sqlguard.internal.Engines;
 import dev.porthole.sqlguard.internal.engine.EngineParts;
 import dev.porthole.sqlguard.internal.guard.Guard;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -11,7 +12,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 /** The text that holds a server to six rows. An empty expectation means that the result has to be abandoned instead. */
 class RowCapTest {
     private static String capped(Engine engine, String sql) {
-        EngineParts parts = EngineParts.of(engine);
+        EngineParts parts = Engines.parts(engine);
         return parts.reading()
                 .capped(Guard.check(parts.dialect(), sql), 6)
                 .map(text -> text.replaceAll("\\s+", " "))

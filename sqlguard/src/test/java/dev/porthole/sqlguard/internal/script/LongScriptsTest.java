@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.porthole.core.Engine;
-import dev.porthole.sqlguard.internal.engine.EngineParts;
+import dev.porthole.sqlguard.internal.Engines;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -21,7 +21,7 @@ class LongScriptsTest {
 
         assertThat(steps).extracting(Step::command).containsExactly("INSERT", "DELETE");
         assertThat(steps.get(0).sql().startsWith(ROWS)).isTrue();
-        assertThat(Words.of(EngineParts.of(engine).dialect(), ROWS).tokens()).hasSizeLessThan(25_000);
+        assertThat(Words.of(Engines.parts(engine).dialect(), ROWS).tokens()).hasSizeLessThan(25_000);
     }
 
     @Test
@@ -64,6 +64,6 @@ class LongScriptsTest {
     }
 
     private static List<Step> split(Engine engine, String script) {
-        return EngineParts.of(engine).writing().split(script);
+        return Engines.parts(engine).writing().split(script);
     }
 }

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.porthole.core.Engine;
+import dev.porthole.sqlguard.internal.Engines;
 import dev.porthole.sqlguard.internal.lineage.Definitions;
 import dev.porthole.sqlguard.internal.parse.Untraceable;
 import dev.porthole.sqlguard.internal.sql.Token;
@@ -56,7 +57,8 @@ class RestatementTest {
     void aLongListOfValuesIsNotHeldWhole() {
         String rows = "INSERT INTO t VALUES " + "(1, -2.5, 'a', NULL), ".repeat(50_000) + "(0, 0, '', 0) RETURNING a";
 
-        Span kept = new Span(new Definitions(Engine.POSTGRES).abridged(rows).orElseThrow());
+        Span kept = new Span(
+                new Definitions(Engines.parts(Engine.POSTGRES)).abridged(rows).orElseThrow());
 
         assertThat(kept.size()).isLessThan(21_000);
         assertThat(Restatement.of(Engine.POSTGRES, kept).rows().orElseThrow().tokens())
@@ -101,6 +103,6 @@ class RestatementTest {
     }
 
     private static Span span(Engine engine, String sql) {
-        return new Span(new Definitions(engine).tokens(sql).orElseThrow());
+        return new Span(new Definitions(Engines.parts(engine)).tokens(sql).orElseThrow());
     }
 }

@@ -12,7 +12,6 @@ import dev.porthole.sqlguard.internal.jdbc.Session;
 import dev.porthole.sqlguard.internal.relation.Relation;
 import dev.porthole.sqlguard.internal.relation.Relation.Attribute;
 import dev.porthole.sqlguard.internal.relation.RelationLookup;
-import dev.porthole.sqlguard.internal.script.ScriptLookup;
 import dev.porthole.sqlguard.internal.sql.QualifiedName;
 import dev.porthole.sqlguard.internal.sql.WordList;
 import java.sql.ResultSet;
@@ -96,11 +95,6 @@ final class MySqlRelations implements RelationLookup {
 
     MySqlRelations(boolean inScript) {
         this.inScript = inScript;
-    }
-
-    @Override
-    public ScriptLookup inScripts() {
-        return new MySqlScriptRelations();
     }
 
     @Override

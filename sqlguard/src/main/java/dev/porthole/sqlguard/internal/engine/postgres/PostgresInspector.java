@@ -86,7 +86,7 @@ final class PostgresInspector implements Inspector {
         Connection connection = session.connection();
         connection.setAutoCommit(false);
         try {
-            session.engine().reading().begin(session);
+            session.reading().begin(session);
             plan = PlanTexts.fetch(session, "EXPLAIN (FORMAT JSON, VERBOSE) " + sql.text(), parameters);
             connection.rollback();
             connection.setAutoCommit(true);

@@ -7,7 +7,6 @@ import dev.porthole.sqlguard.internal.jdbc.Session;
 import dev.porthole.sqlguard.internal.relation.Relation;
 import dev.porthole.sqlguard.internal.relation.Relation.Attribute;
 import dev.porthole.sqlguard.internal.relation.RelationLookup;
-import dev.porthole.sqlguard.internal.script.ScriptLookup;
 import dev.porthole.sqlguard.internal.sql.QualifiedName;
 import dev.porthole.sqlguard.internal.sql.WordList;
 import java.sql.Array;
@@ -282,11 +281,6 @@ final class PostgresRelations implements RelationLookup {
     @Override
     public boolean isBuiltIn(QualifiedName function, boolean inFrom) {
         return function.size() == 1 && SYNTAX.has(function.last().text());
-    }
-
-    @Override
-    public ScriptLookup inScripts() {
-        return new PostgresScriptRelations();
     }
 
     @Override

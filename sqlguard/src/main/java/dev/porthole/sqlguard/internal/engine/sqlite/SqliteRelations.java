@@ -7,7 +7,6 @@ import dev.porthole.sqlguard.internal.jdbc.Session;
 import dev.porthole.sqlguard.internal.relation.Relation;
 import dev.porthole.sqlguard.internal.relation.Relation.Attribute;
 import dev.porthole.sqlguard.internal.relation.RelationLookup;
-import dev.porthole.sqlguard.internal.script.ScriptLookup;
 import dev.porthole.sqlguard.internal.sql.Lexer;
 import dev.porthole.sqlguard.internal.sql.QualifiedName;
 import dev.porthole.sqlguard.internal.sql.Token;
@@ -61,11 +60,6 @@ final class SqliteRelations implements RelationLookup {
     /** An unqualified name is looked for in these schemas, in this order. */
     SqliteRelations(List<String> schemas) {
         this.schemas = schemas;
-    }
-
-    @Override
-    public ScriptLookup inScripts() {
-        return new SqliteScriptRelations();
     }
 
     @Override

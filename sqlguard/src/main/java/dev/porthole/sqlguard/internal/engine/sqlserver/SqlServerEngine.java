@@ -11,6 +11,7 @@ import dev.porthole.sqlguard.internal.jdbc.Values;
 import dev.porthole.sqlguard.internal.lineage.Semantics;
 import dev.porthole.sqlguard.internal.relation.RelationLookup;
 import dev.porthole.sqlguard.internal.relation.Sampling;
+import dev.porthole.sqlguard.internal.script.ScriptLookup;
 import dev.porthole.sqlguard.internal.script.Writing;
 import dev.porthole.sqlguard.internal.sql.Dialect;
 
@@ -74,6 +75,11 @@ public final class SqlServerEngine implements EngineParts {
     @Override
     public Writing writing() {
         return new SqlServerWriting();
+    }
+
+    @Override
+    public ScriptLookup scriptLookup() {
+        return new SqlServerScriptRelations();
     }
 
     @Override

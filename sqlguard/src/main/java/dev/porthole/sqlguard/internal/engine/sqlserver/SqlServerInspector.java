@@ -88,7 +88,7 @@ final class SqlServerInspector implements Inspector {
             copied = marks.get(i).end();
         }
         return Guard.check(
-                        session.engine().dialect(),
+                        new SqlServerDialect(),
                         text.append(sql.source(), copied, sql.end()).toString())
                 .text();
     }

@@ -9,7 +9,6 @@ import dev.porthole.sqlguard.internal.jdbc.Jdbc;
 import dev.porthole.sqlguard.internal.jdbc.Session;
 import dev.porthole.sqlguard.internal.relation.Relation;
 import dev.porthole.sqlguard.internal.relation.RelationLookup;
-import dev.porthole.sqlguard.internal.script.ScriptLookup;
 import dev.porthole.sqlguard.internal.sql.Lexer;
 import dev.porthole.sqlguard.internal.sql.QualifiedName;
 import dev.porthole.sqlguard.internal.sql.Token;
@@ -95,11 +94,6 @@ final class SqlServerRelations implements RelationLookup {
 
     SqlServerRelations(boolean inScript) {
         this.inScript = inScript;
-    }
-
-    @Override
-    public ScriptLookup inScripts() {
-        return new SqlServerScriptRelations();
     }
 
     @Override

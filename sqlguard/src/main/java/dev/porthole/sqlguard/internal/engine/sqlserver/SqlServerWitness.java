@@ -59,7 +59,7 @@ final class SqlServerWitness implements Witness {
 
     @Override
     public boolean sawCommit() throws SQLException {
-        session.engine().writing().rollBack(session);
+        new SqlServerWriting().rollBack(session);
         return rowIsLeft();
     }
 

@@ -10,6 +10,7 @@ import dev.porthole.core.env.Grants;
 import dev.porthole.core.env.Policy;
 import dev.porthole.core.env.Secret;
 import dev.porthole.core.spi.Call;
+import dev.porthole.sqlguard.internal.Engines;
 import dev.porthole.sqlguard.internal.backup.DumpBackups;
 import dev.porthole.sqlguard.internal.jdbc.Sessions;
 import dev.porthole.sqlguard.testing.TestDatabase;
@@ -71,7 +72,7 @@ class PostgresDumperTest {
 
     private PortholeException failure() {
         try (TestDatabase database = TestServer.POSTGRES.newDatabase();
-                Sessions sessions = new Sessions()) {
+                Sessions sessions = new Sessions(Engines::parts)) {
             Call call = new Call(
                     database.environment("db", Login.READER, Policy.DEFAULT, Grants.NONE),
                     null,
@@ -81,7 +82,8 @@ class PostgresDumperTest {
                     "db", BackupRequest.Layout.PLAIN, List.of(), List.of(), false, false, false, null);
             return catchThrowableOfType(
                     PortholeException.class,
-                    () -> new DumpBackups(sessions).make(call, request, folder, new PostgresDumper(folder.toString())));
+                    () -> new DumpBackups(sessions, engine -> new PostgresDumper(folder.toString()))
+                            .make(call, request, folder));
         }
     }
 }

@@ -1,0 +1,22 @@
+package dev.porthole.sqlguard.internal;
+
+import dev.porthole.core.Engine;
+import dev.porthole.sqlguard.internal.engine.EngineParts;
+import dev.porthole.sqlguard.internal.engine.mysql.MySqlEngine;
+import dev.porthole.sqlguard.internal.engine.postgres.PostgresEngine;
+import dev.porthole.sqlguard.internal.engine.sqlite.SqliteEngine;
+import dev.porthole.sqlguard.internal.engine.sqlserver.SqlServerEngine;
+
+/** The one registration of the engines. Only the composition root asks it, and hands the parts down. */
+public final class Engines {
+    private Engines() {}
+
+    public static EngineParts parts(Engine engine) {
+        return switch (engine) {
+            case SQLSERVER -> new SqlServerEngine();
+            case POSTGRES -> new PostgresEngine();
+            case MYSQL -> new MySqlEngine();
+            case SQLITE -> new SqliteEngine();
+        };
+    }
+}
