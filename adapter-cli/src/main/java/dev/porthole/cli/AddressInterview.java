@@ -19,9 +19,9 @@ final class AddressInterview {
     }
 
     Map<String, Object> ask(Map<String, Object> stored) {
-        Engine engine = askEngine(text(stored, "engine", Engine.SQLSERVER.id()));
+        Engine engine = askEngine(text(stored, "engine", Engine.DEFAULT.id()));
         answers.put("engine", engine.id());
-        if (engine == Engine.SQLITE) {
+        if (engine.isFile()) {
             String suggestion = text(stored, "path", "");
             String path = questions.require("Database file", suggestion);
             // A stored relative path starts at the config folder, and a typed one where the person is.
@@ -33,7 +33,7 @@ final class AddressInterview {
             return answers;
         }
         answers.put("host", questions.require("Host", text(stored, "host", "localhost")));
-        if (engine == Engine.SQLSERVER) {
+        if (engine.has(Engine.Feature.NAMED_INSTANCES)) {
             optional("instance", "Named instance, if any", stored);
         }
         askPort(engine, text(stored, "port", ""));
@@ -45,7 +45,7 @@ final class AddressInterview {
     private Engine askEngine(String suggestion) {
         while (true) {
             try {
-                return Engine.named(questions.ask("Engine: sqlserver, postgres, mysql or sqlite", suggestion));
+                return Engine.named(questions.ask("Engine: " + Engine.ids(), suggestion));
             } catch (PortholeException failure) {
                 terminal.tell(failure.getMessage());
             }

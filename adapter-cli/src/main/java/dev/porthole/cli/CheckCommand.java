@@ -49,8 +49,7 @@ final class CheckCommand implements Callable<Integer> {
         }
         if (dialect == null) {
             throw new UsageException(
-                    "--engine is missing: each engine reads SQL in its own way.",
-                    "Use sqlserver, postgres, mysql or sqlite.");
+                    "--engine is missing: each engine reads SQL in its own way.", "Use " + Engine.ids() + ".");
         }
         String text = sql.read();
         Verdict verdict = invocation.call(porthole -> porthole.check(dialect, text));

@@ -1,35 +1,106 @@
 package dev.porthole.core;
 
+import java.util.Arrays;
+import java.util.List;
 import java.util.Locale;
 
-/** A kind of database. */
+/** A kind of database, with all that is known of it without reading its SQL. Ask it: do not compare it. */
+@SuppressWarnings("ImmutableEnumChecker") // Its lists come from List.of.
 public enum Engine {
-    SQLSERVER("SQL Server", 1433),
-    POSTGRES("PostgreSQL", 5432),
+    SQLSERVER(
+            "SQL Server",
+            1433,
+            Databases.AS_PREFIXES,
+            List.of("sql server", "mssql", "azuresql"),
+            List.of(),
+            Feature.NAMED_INSTANCES,
+            Feature.INTEGRATED_SIGN_IN,
+            Feature.AVAILABILITY_GROUPS,
+            Feature.SEMICOLONS_IN_URLS),
+    POSTGRES(
+            "PostgreSQL",
+            5432,
+            Databases.ONE_PER_CONNECTION,
+            List.of("postgresql", "pg", "npgsql"),
+            List.of(),
+            Feature.PLUS_AS_SPACE_IN_JDBC_URLS),
     /** MySQL and MariaDB. */
-    MYSQL("MySQL/MariaDB", 3306),
-    SQLITE("SQLite", 0);
+    MYSQL("MySQL/MariaDB", 3306, Databases.AS_SCHEMAS, List.of("mariadb"), List.of("mysql2")),
+    SQLITE("SQLite", 0, Databases.ONE_FILE, List.of("sqlite3"), List.of("file"));
 
+    /** How a query reaches databases. The policy's {@code databases} is enforced by this, so it has no default. */
+    private enum Databases {
+        ONE_FILE,
+        ONE_PER_CONNECTION,
+        /** As in {@code database.table}. */
+        AS_SCHEMAS,
+        /** As in {@code database.schema.table}. */
+        AS_PREFIXES
+    }
+
+    /** What only some engines' settings and connection strings have. */
+    public enum Feature {
+        NAMED_INSTANCES,
+        /** Every {@code auth} but {@code password}. */
+        INTEGRATED_SIGN_IN,
+        /** {@code readIntent} and {@code multiSubnetFailover}. */
+        AVAILABILITY_GROUPS,
+        /** Properties that follow the host, as in {@code //host;user=ada}. */
+        SEMICOLONS_IN_URLS,
+        PLUS_AS_SPACE_IN_JDBC_URLS
+    }
+
+    /** The engine of settings that name none. */
+    public static final Engine DEFAULT = SQLSERVER;
+
+    private final String id = name().toLowerCase(Locale.ROOT);
     private final String title;
     private final int defaultPort;
-    private final String id = name().toLowerCase(Locale.ROOT);
+    private final Databases databases;
+    private final List<String> otherNames;
+    private final List<String> otherSchemes;
+    private final List<Feature> features;
 
-    Engine(String title, int defaultPort) {
+    Engine(
+            String title,
+            int defaultPort,
+            Databases databases,
+            List<String> otherNames,
+            List<String> otherSchemes,
+            Feature... features) {
         this.title = title;
         this.defaultPort = defaultPort;
+        this.databases = databases;
+        this.otherNames = otherNames;
+        this.otherSchemes = otherSchemes;
+        this.features = List.of(features);
     }
 
     /** The engine with this {@link #id()} or another common spelling of it, in any case. */
     public static Engine named(String name) {
-        return switch (name.strip().toLowerCase(Locale.ROOT)) {
-            case "sqlserver", "sql server", "mssql", "azuresql" -> SQLSERVER;
-            case "postgres", "postgresql", "pg", "npgsql" -> POSTGRES;
-            case "mysql", "mariadb" -> MYSQL;
-            case "sqlite", "sqlite3" -> SQLITE;
-            default ->
-                throw PortholeException.badSetting(
-                        "engine", "'" + name + "' is not an engine.", "Use sqlserver, postgres, mysql or sqlite.");
-        };
+        String wanted = name.strip().toLowerCase(Locale.ROOT);
+        for (Engine engine : values()) {
+            if (engine.id.equals(wanted) || engine.otherNames.contains(wanted)) {
+                return engine;
+            }
+        }
+        throw PortholeException.badSetting("engine", "'" + name + "' is not an engine.", "Use " + ids() + ".");
+    }
+
+    /** As {@link #named}, but it also takes the schemes that only URLs have, in lower case. */
+    public static Engine ofScheme(String scheme) {
+        for (Engine engine : values()) {
+            if (engine.otherSchemes.contains(scheme)) {
+                return engine;
+            }
+        }
+        return named(scheme);
+    }
+
+    /** Every {@link #id()}, as a choice in a sentence. */
+    public static String ids() {
+        List<String> ids = Arrays.stream(values()).map(Engine::id).toList();
+        return String.join(", ", ids.subList(0, ids.size() - 1)) + " or " + ids.get(ids.size() - 1);
     }
 
     /** The name in the config file, on the command line and in answers. */
@@ -42,8 +113,30 @@ public enum Engine {
         return title;
     }
 
-    /** The port that the engine listens on unless told otherwise; 0 for SQLite. */
+    /** The port that the engine listens on unless told otherwise; 0 for a file. */
     public int defaultPort() {
         return defaultPort;
+    }
+
+    /** Whether a database is a file, with no server and no login. Its one database and schema is {@code main}. */
+    public boolean isFile() {
+        return databases == Databases.ONE_FILE;
+    }
+
+    /** Whether what qualifies a table's name is a database. */
+    public boolean schemaIsDatabase() {
+        return databases == Databases.AS_SCHEMAS;
+    }
+
+    /** Whether a name in a query can lead to another database than the connection's. */
+    public boolean namesReachOtherDatabases() {
+        return switch (databases) {
+            case AS_SCHEMAS, AS_PREFIXES -> true;
+            case ONE_FILE, ONE_PER_CONNECTION -> false;
+        };
+    }
+
+    public boolean has(Feature feature) {
+        return features.contains(feature);
     }
 }

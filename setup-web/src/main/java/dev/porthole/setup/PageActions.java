@@ -154,7 +154,7 @@ final class PageActions {
 
     private static String destination(Map<String, Object> settings, String key) {
         return Form.shown(settings)
-                .getOrDefault(key, key.equals("engine") ? Engine.SQLSERVER.id() : "")
+                .getOrDefault(key, key.equals("engine") ? Engine.DEFAULT.id() : "")
                 .toString();
     }
 

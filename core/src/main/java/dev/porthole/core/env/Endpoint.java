@@ -32,22 +32,7 @@ public record Endpoint(
         boolean readIntent,
         boolean multiSubnetFailover,
         boolean demo) {
-    static final Endpoint DEMO = new Endpoint(
-            Engine.SQLITE,
-            "",
-            null,
-            null,
-            null,
-            null,
-            null,
-            null,
-            Auth.PASSWORD,
-            List.of(),
-            null,
-            null,
-            false,
-            false,
-            true);
+    static final Endpoint DEMO = plain(Engine.SQLITE, "", null, null, null, null, true);
 
     /** How the connection is encrypted. */
     public enum Tls {
@@ -73,22 +58,7 @@ public record Endpoint(
     /** A server that is reached with a password and the default TLS. */
     public static Endpoint server(
             Engine engine, String host, @Nullable Integer port, @Nullable String database, @Nullable String user) {
-        return new Endpoint(
-                engine,
-                host,
-                port,
-                database,
-                user,
-                null,
-                null,
-                null,
-                Auth.PASSWORD,
-                List.of(),
-                null,
-                null,
-                false,
-                false,
-                false);
+        return plain(engine, host, port, database, user, null, false);
     }
 
     /** A database that a library user's data source leads to, of which only the engine is known. */
@@ -97,13 +67,29 @@ public record Endpoint(
     }
 
     public static Endpoint sqlite(Path path) {
+        return file(Engine.SQLITE, path);
+    }
+
+    /** A database of an engine that {@linkplain Engine#isFile is a file}. */
+    public static Endpoint file(Engine engine, Path path) {
+        return plain(engine, "", null, null, null, path.toAbsolutePath(), false);
+    }
+
+    private static Endpoint plain(
+            Engine engine,
+            String host,
+            @Nullable Integer port,
+            @Nullable String database,
+            @Nullable String user,
+            @Nullable Path path,
+            boolean demo) {
         return new Endpoint(
-                Engine.SQLITE,
-                "",
-                null,
-                null,
-                null,
-                path.toAbsolutePath(),
+                engine,
+                host,
+                port,
+                database,
+                user,
+                path,
                 null,
                 null,
                 Auth.PASSWORD,
@@ -112,7 +98,7 @@ public record Endpoint(
                 null,
                 false,
                 false,
-                false);
+                demo);
     }
 
     public Endpoint withTls(@Nullable Tls mode, @Nullable Path authorities) {

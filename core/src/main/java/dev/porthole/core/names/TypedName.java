@@ -34,7 +34,7 @@ public record TypedName(
 
     /** The database that it names, if any. MySQL's schemas are its databases. */
     public @Nullable String databaseOn(Engine engine) {
-        return engine == Engine.MYSQL ? schema : database;
+        return engine.schemaIsDatabase() ? schema : database;
     }
 
     public boolean couldMean(ObjectName object) {

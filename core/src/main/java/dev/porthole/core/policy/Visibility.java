@@ -1,6 +1,5 @@
 package dev.porthole.core.policy;
 
-import dev.porthole.core.Engine;
 import dev.porthole.core.PortholeException;
 import dev.porthole.core.env.Environment;
 import dev.porthole.core.env.Policy;
@@ -32,7 +31,7 @@ public final class Visibility {
     }
 
     public boolean reaches(String database) {
-        if (environment.engine() == Engine.SQLITE) {
+        if (environment.engine().isFile()) {
             return database.equalsIgnoreCase("main");
         }
         if (database.equals(environment.endpoint().database())) {
@@ -43,8 +42,7 @@ public final class Visibility {
 
     /** Whether a name in a query could lead to a database that is out of reach. */
     public boolean limitsNamedDatabases() {
-        boolean namesCrossDatabases = environment.engine() == Engine.SQLSERVER || environment.engine() == Engine.MYSQL;
-        return namesCrossDatabases && !(databases.isEmpty() && allow.isEmpty());
+        return environment.engine().namesReachOtherDatabases() && !(databases.isEmpty() && allow.isEmpty());
     }
 
     public void requireDatabase(@Nullable String database) {
@@ -97,7 +95,7 @@ public final class Visibility {
         return !denies(object)
                 && matching(allow, object)
                         .anyMatch(entry -> hasCatalogPrefix(entry.part(0))
-                                || (environment.engine() != Engine.SQLITE
+                                || (!environment.engine().isFile()
                                         && entry.part(1).equalsIgnoreCase(object.schema())));
     }
 

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.porthole.core.Choices;
 import dev.porthole.core.Engine;
+import dev.porthole.core.Engine.Feature;
 import dev.porthole.core.PortholeException;
 import dev.porthole.core.env.Endpoint;
 import dev.porthole.core.names.PlainNames;
@@ -13,39 +14,41 @@ import org.jspecify.annotations.Nullable;
 
 /** Checks the keys that say where a database is and how to get in. */
 final class EndpointSettings {
-    private static final List<String> SQL_SERVER_KEYS = List.of("instance", "readIntent", "multiSubnetFailover");
 
     private EndpointSettings() {}
 
     static Endpoint read(Fields fields, Path folder) {
         String named = fields.text("engine");
-        Engine engine = named == null ? Engine.SQLSERVER : Engine.named(named);
-        return engine == Engine.SQLITE ? file(fields, folder) : server(engine, fields, folder);
+        Engine engine = named == null ? Engine.DEFAULT : Engine.named(named);
+        return engine.isFile() ? file(engine, fields, folder) : server(engine, fields, folder);
     }
 
-    private static Endpoint file(Fields fields, Path folder) {
+    private static Endpoint file(Engine engine, Fields fields, Path folder) {
         Path path = fields.path("path", folder);
         if (path == null) {
-            throw PortholeException.badSetting("path", "path is required for SQLite.", "Set it to the database file.");
+            throw PortholeException.badSetting(
+                    "path", "path is required for " + engine.title() + ".", "Set it to the database file.");
         }
         for (String key : Settings.CONNECTION_KEYS) {
             if (!key.equals("engine") && !key.equals("path")) {
-                requireUnset(fields, key, Engine.SQLITE);
+                requireUnset(fields, key, engine);
             }
         }
-        return Endpoint.sqlite(path);
+        return Endpoint.file(engine, path);
     }
 
     private static Endpoint server(Engine engine, Fields fields, Path folder) {
         requireUnset(fields, "path", engine);
-        if (engine != Engine.SQLSERVER) {
-            for (String key : SQL_SERVER_KEYS) {
-                requireUnset(fields, key, engine);
-            }
+        if (!engine.has(Feature.NAMED_INSTANCES)) {
+            requireUnset(fields, "instance", engine);
+        }
+        if (!engine.has(Feature.AVAILABILITY_GROUPS)) {
+            requireUnset(fields, "readIntent", engine);
+            requireUnset(fields, "multiSubnetFailover", engine);
         }
         Address address = Address.parse(fields.requiredText("host"));
         String instance = agreed("instance", fields.text("instance"), address.instance());
-        if (instance != null && (engine != Engine.SQLSERVER || !PlainNames.holdsOnly(instance, "_$#-"))) {
+        if (instance != null && (!engine.has(Feature.NAMED_INSTANCES) || !PlainNames.holdsOnly(instance, "_$#-"))) {
             throw Fields.wrongType("instance", "the name of an instance of SQL Server");
         }
         Endpoint.Tls tls = fields.choice("tls", Endpoint.Tls.values());
@@ -95,7 +98,7 @@ final class EndpointSettings {
 
     private static Endpoint.Auth auth(Engine engine, Fields fields) {
         Endpoint.Auth auth = requireNonNullElse(fields.choice("auth", Endpoint.Auth.values()), Endpoint.Auth.PASSWORD);
-        if (auth != Endpoint.Auth.PASSWORD && engine != Engine.SQLSERVER) {
+        if (auth != Endpoint.Auth.PASSWORD && !engine.has(Feature.INTEGRATED_SIGN_IN)) {
             throw PortholeException.badSetting(
                     "auth",
                     "auth " + Choices.id(auth) + " is only for SQL Server.",

@@ -46,7 +46,7 @@ public final class Overlay {
             String name, @Nullable Map<String, Object> stored, Overrides overrides, Path folder) {
         Overlay overlay = new Overlay(name, folder, overrides);
         if (stored == null) {
-            overlay.settings.put("engine", Engine.SQLSERVER.id());
+            overlay.settings.put("engine", Engine.DEFAULT.id());
             overlay.take(Settings.KEYS);
             return overlay.definition(null);
         }
@@ -67,7 +67,7 @@ public final class Overlay {
     }
 
     private static String server(Endpoint endpoint) {
-        String address = endpoint.engine() == Engine.SQLITE
+        String address = endpoint.engine().isFile()
                 ? endpoint.address()
                 : endpoint.address().toLowerCase(Locale.ROOT);
         return endpoint.engine().id() + "://" + address;
@@ -77,13 +77,13 @@ public final class Overlay {
         Endpoint old = before.endpoint();
         Map<String, Object> asked = overrides.settings();
         if (!asked.getOrDefault("engine", old.engine().id()).equals(old.engine().id())) {
-            boolean fileInvolved =
-                    old.engine() == Engine.SQLITE || Engine.SQLITE.id().equals(asked.get("engine"));
+            boolean fileInvolved = old.engine().isFile()
+                    || Engine.named(String.valueOf(asked.get("engine"))).isFile();
             remove(
                     fileInvolved
                             ? Settings.CONNECTION_KEYS
                             : List.of("instance", "auth", "readIntent", "multiSubnetFailover"));
-        } else if (old.engine() != Engine.SQLITE) {
+        } else if (!old.engine().isFile()) {
             spellOutAddress(old);
         }
         if (overrides.hasWholeAddress()) {

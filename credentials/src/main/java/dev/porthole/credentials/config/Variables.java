@@ -103,10 +103,9 @@ public final class Variables {
             Variable variable, Assignment assignment, Overrides overrides, @Nullable Endpoint stored, Path folder) {
         String source = assignment.name();
         String value = assignment.value().strip();
-        Object engine = overrides
-                .settings()
-                .getOrDefault("engine", stored == null ? "" : stored.engine().id());
-        if (engine.equals(Engine.SQLITE.id()) && (variable == Variable.HOST || variable == Variable.DB)) {
+        Object engine =
+                overrides.settings().getOrDefault("engine", (stored == null ? Engine.DEFAULT : stored.engine()).id());
+        if (Engine.named(engine.toString()).isFile() && (variable == Variable.HOST || variable == Variable.DB)) {
             overrides.put("path", ConnectionString.absolute(value, folder), source);
             return;
         }

@@ -1,6 +1,5 @@
 package dev.porthole.credentials.secrets;
 
-import dev.porthole.core.Engine;
 import dev.porthole.core.ErrorCode;
 import dev.porthole.core.PortholeException;
 import dev.porthole.core.env.Endpoint;
@@ -125,7 +124,7 @@ public final class UserPasswords implements Passwords {
     }
 
     public static boolean takesPassword(Endpoint endpoint) {
-        return endpoint.engine() != Engine.SQLITE && endpoint.auth() != Endpoint.Auth.WINDOWS;
+        return !endpoint.engine().isFile() && endpoint.auth() != Endpoint.Auth.WINDOWS;
     }
 
     private PasswordCommand command(Endpoint endpoint) {

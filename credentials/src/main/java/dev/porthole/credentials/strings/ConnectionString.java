@@ -42,8 +42,11 @@ public record ConnectionString(
             return Urls.read(url.substring(0, colon), url.substring(colon + 1), isJdbc, folder);
         }
         if (equals < 0) {
-            if (expected == Engine.SQLITE || Keywords.isDatabaseFile(text)) {
-                return Urls.read("sqlite", text, false, folder);
+            if (expected != null && expected.isFile()) {
+                return Urls.read(expected.id(), text, false, folder);
+            }
+            if (Keywords.isDatabaseFile(text)) {
+                return Urls.read(Engine.SQLITE.id(), text, false, folder);
             }
             throw malformed("It is neither a URL nor a list of key=value pairs.");
         }

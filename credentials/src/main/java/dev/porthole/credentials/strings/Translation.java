@@ -3,6 +3,7 @@ package dev.porthole.credentials.strings;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.porthole.core.Engine;
+import dev.porthole.core.Engine.Feature;
 import dev.porthole.core.env.Secret;
 import dev.porthole.core.settings.Address;
 import dev.porthole.core.settings.Fields;
@@ -43,14 +44,16 @@ final class Translation {
             }
         }
         settings.put("engine", engine.id());
-        if (engine == Engine.SQLITE) {
+        if (engine.isFile()) {
             file();
         } else {
             server();
             tls();
         }
-        if (engine == Engine.SQLSERVER) {
+        if (engine.has(Feature.INTEGRATED_SIGN_IN)) {
             signIn();
+        }
+        if (engine.has(Feature.AVAILABILITY_GROUPS)) {
             availabilityGroup();
         }
         for (Property property : unread.values()) {
@@ -62,7 +65,7 @@ final class Translation {
     private void file() {
         String path = take(unread.containsKey(Meaning.FILE) ? Meaning.FILE : Meaning.SERVER);
         if (path == null || path.equals(":memory:")) {
-            throw ConnectionString.malformed("It names no SQLite file.");
+            throw ConnectionString.malformed("It names no " + engine.title() + " file.");
         }
         settings.put(
                 "path", ConnectionString.absolute(path.replaceFirst("(?i)^\\|DataDirectory\\|[\\\\/]?", ""), folder));
@@ -77,7 +80,9 @@ final class Translation {
         settings.put("host", address.host());
         putIfAny(
                 "instance",
-                address.instance() == null && engine == Engine.SQLSERVER ? take(Meaning.INSTANCE) : address.instance());
+                address.instance() == null && engine.has(Feature.NAMED_INSTANCES)
+                        ? take(Meaning.INSTANCE)
+                        : address.instance());
         putIfAny("port", address.port() == null ? port() : address.port());
         putIfAny("database", take(Meaning.DATABASE));
         putIfAny("user", take(Meaning.USER));

@@ -3,6 +3,7 @@ package dev.porthole.credentials.strings;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.porthole.core.Engine;
+import dev.porthole.core.Engine.Feature;
 import dev.porthole.core.PortholeException;
 import dev.porthole.core.settings.Address;
 import java.net.URLDecoder;
@@ -17,21 +18,21 @@ final class Urls {
 
     static ConnectionString read(String scheme, String rest, boolean isJdbc, Path folder) {
         Engine engine = engine(scheme);
-        if (engine == Engine.SQLITE) {
+        if (engine.isFile()) {
             return Translation.of(engine, file(scheme.equalsIgnoreCase("file") ? "file:" + rest : rest), folder);
         }
         if (!rest.startsWith("//")) {
             throw ConnectionString.malformed("Its scheme is not followed by //.");
         }
         String body = rest.substring(2);
-        if (engine == Engine.SQLSERVER && hasSemicolonProperties(body, isJdbc)) {
+        if (engine.has(Feature.SEMICOLONS_IN_URLS) && hasSemicolonProperties(body, isJdbc)) {
             int semicolon = body.indexOf(';');
             List<Property> properties = server(body.substring(0, semicolon), false);
             properties.addAll(Keywords.semicolonSeparated(body.substring(semicolon + 1), !isJdbc));
             return Translation.of(engine, properties, folder);
         }
-        List<Property> properties = server(body, isJdbc && engine == Engine.POSTGRES);
-        if (engine == Engine.SQLSERVER) {
+        List<Property> properties = server(body, isJdbc && engine.has(Feature.PLUS_AS_SPACE_IN_JDBC_URLS));
+        if (engine.has(Feature.NAMED_INSTANCES)) {
             takePathForInstance(properties);
         }
         return Translation.of(engine, properties, folder);
@@ -55,7 +56,7 @@ final class Urls {
         String name =
                 (scheme.contains("+") ? scheme.substring(0, scheme.indexOf('+')) : scheme).toLowerCase(Locale.ROOT);
         try {
-            return name.equals("file") ? Engine.SQLITE : Engine.named(name.equals("mysql2") ? "mysql" : name);
+            return Engine.ofScheme(name);
         } catch (PortholeException unknown) {
             throw ConnectionString.malformed("It does not start with the scheme of an engine that Porthole supports.");
         }

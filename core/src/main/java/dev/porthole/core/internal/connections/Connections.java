@@ -110,7 +110,7 @@ public final class Connections {
         if (fields.has("engine")) {
             Engine engine = Engine.named(fields.requiredText("engine"));
             suggested.put("engine", engine.id());
-            if (engine == Engine.SQLITE && fields.has("host")) {
+            if (engine.isFile() && fields.has("host")) {
                 suggested.remove("host");
                 suggested.putIfAbsent("path", fields.requiredText("host"));
             }

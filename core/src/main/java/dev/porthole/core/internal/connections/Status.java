@@ -4,7 +4,6 @@ import static java.util.stream.Collectors.joining;
 
 import dev.porthole.core.Caller;
 import dev.porthole.core.Choices;
-import dev.porthole.core.Engine;
 import dev.porthole.core.PortholeException;
 import dev.porthole.core.answer.Answer;
 import dev.porthole.core.answer.Document;
@@ -157,7 +156,7 @@ final class Status {
     }
 
     private static Answer connection(Endpoint endpoint, Storage.Origins origins) {
-        if (endpoint.engine() == Engine.SQLITE) {
+        if (endpoint.engine().isFile()) {
             return Document.builder().put("path", endpoint.address()).build();
         }
         List<String> command = endpoint.passwordCommand();

@@ -50,7 +50,7 @@ public final class PolicyWarnings {
     public static List<String> of(Ports ports, Call call, @Nullable String database) {
         PolicyWarnings found = new PolicyWarnings(ports, call);
         Policy policy = call.policy();
-        String home = call.engine() == Engine.SQLITE ? "main" : call.database() == null ? database : call.database();
+        String home = call.engine().isFile() ? "main" : call.database() == null ? database : call.database();
         try {
             found.check("allow", Shape.OBJECT, policy.allow(), home);
             found.check("allow", Shape.OBJECT, policy.narrowedTo(), home);
@@ -106,7 +106,7 @@ public final class PolicyWarnings {
 
     /** The databases to look for an entry in: the login's own, unless the entry is for others. */
     private List<String> places(NamePattern entry, int table, @Nullable String home) {
-        String glob = entry.part(table + (call.engine() == Engine.MYSQL ? 1 : 2));
+        String glob = entry.part(table + (call.engine().schemaIsDatabase() ? 1 : 2));
         if (home != null && Glob.matches(glob, home)) {
             return List.of(home);
         }

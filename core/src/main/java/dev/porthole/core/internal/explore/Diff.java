@@ -2,7 +2,6 @@ package dev.porthole.core.internal.explore;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.porthole.core.Engine;
 import dev.porthole.core.answer.Answer;
 import dev.porthole.core.internal.catalog.Resolver;
 import dev.porthole.core.internal.catalog.VisibleCatalog;
@@ -58,7 +57,7 @@ final class Diff {
                 : new NameFilter(List.of(), named.stream().map(TypedName::name).toList(), NameFilter.Match.ANY_CASE);
         Predicate<ObjectName> wanted =
                 object -> named.isEmpty() || named.stream().anyMatch(name -> name.couldMean(object));
-        boolean acrossEngines = first.call().engine() != second.call().engine();
+        boolean acrossEngines = !first.call().engine().equals(second.call().engine());
         Diff diff = new Diff(
                 new Snapshot(first, filter, wanted, acrossEngines),
                 new Snapshot(second, filter, wanted, acrossEngines));
@@ -77,7 +76,8 @@ final class Diff {
             notes.add("Definitions that a login cannot read were not compared: " + diff.unreadable + ".");
         }
         for (VisibleCatalog side : List.of(first, second)) {
-            if (side.call().engine() != Engine.SQLITE) {
+            // A file has no login that anything could be kept from.
+            if (!side.call().engine().isFile()) {
                 side.gaps(Gap.Topic.values()).forEach(gap -> notes.add(nameOf(side) + ": " + gap));
             }
         }

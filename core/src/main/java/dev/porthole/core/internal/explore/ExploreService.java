@@ -77,6 +77,6 @@ public final class ExploreService {
         if (!names.isEmpty()) {
             return names.get(0).databaseOn(engine);
         }
-        return engine == Engine.MYSQL && request.raw().action() != ExploreAction.DIFF ? request.schema() : null;
+        return engine.schemaIsDatabase() && request.raw().action() != ExploreAction.DIFF ? request.schema() : null;
     }
 }
