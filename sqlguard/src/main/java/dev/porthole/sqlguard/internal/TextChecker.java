@@ -15,7 +15,9 @@ public final class TextChecker implements SqlChecker {
     public Verdict check(Engine engine, String sql) {
         try {
             return new Verdict(
-                    Gate.tablesOf(Guard.check(Engines.parts(engine).dialect(), sql))
+                    Gate.tablesOf(
+                                    Engines.parts(engine),
+                                    Guard.check(Engines.parts(engine).dialect(), sql))
                             .orElse(null),
                     null);
         } catch (PortholeException refusal) {

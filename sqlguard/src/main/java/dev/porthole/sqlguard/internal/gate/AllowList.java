@@ -3,12 +3,15 @@ package dev.porthole.sqlguard.internal.gate;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.porthole.core.Engine;
 import dev.porthole.core.ErrorCode;
 import dev.porthole.core.PortholeException;
 import dev.porthole.core.names.ObjectName;
 import dev.porthole.core.policy.Visibility;
 import dev.porthole.core.spi.Call;
+import dev.porthole.sqlguard.internal.guard.CheckedSql;
+import dev.porthole.sqlguard.internal.lineage.Report;
+import dev.porthole.sqlguard.internal.lineage.Semantics;
+import dev.porthole.sqlguard.internal.lineage.Trait;
 import dev.porthole.sqlguard.internal.parse.ParsedQuery;
 import dev.porthole.sqlguard.internal.parse.Untraceable;
 import dev.porthole.sqlguard.internal.relation.Facts;
@@ -25,13 +28,15 @@ import java.util.stream.Stream;
 /** Holds what a statement names to {@code allow}, {@code deny} and {@code databases}. */
 final class AllowList {
     private final Facts facts;
+    private final Semantics semantics;
     private final RelationLookup lookup;
     private final Call call;
     private final Visibility visibility;
     private final DenyTracer denyTracer;
     private final boolean hides;
 
-    AllowList(Facts facts) {
+    AllowList(Facts facts, Semantics semantics) {
+        this.semantics = semantics;
         this.facts = facts;
         this.lookup = facts.lookup();
         this.call = facts.call();
@@ -57,9 +62,33 @@ final class AllowList {
         facts.loadFunctions(parsed.functions(), false);
         parsed.functions().forEach(function -> checkFunction(function, false));
         parsed.tableFunctions().forEach(function -> checkFunction(function, true));
-        if (hides && call.engine() == Engine.POSTGRES) {
+        if (hides && semantics.has(Trait.CALLS_AS_MEMBERS)) {
             checkMembers(parsed);
+        }
+        if (hides && semantics.has(Trait.TABLES_ARE_TYPES)) {
             checkTypes(parsed.types());
+        }
+    }
+
+    void checkReport(CheckedSql sql) {
+        Report report = semantics.report(sql.tokens());
+        boolean limited = applies(call);
+        boolean refused = switch (report.topic()) {
+            case SERVER, COLUMNS -> false;
+            case DATABASE -> hides;
+            case ALL_DATABASES -> limited;
+            case SESSIONS -> true;
+        };
+        if (refused || Report.mayReadTables(sql)) {
+            throw PortholeException.notAllowed(
+                    "This SHOW could reveal what " + call.environment().name() + " hides or masks.",
+                    "Use explore: list_databases, list_tables, table_info or health.");
+        }
+        if (limited) {
+            requireDatabase(report.database());
+            if (report.table() != null) {
+                checkTable(report.table());
+            }
         }
     }
 
@@ -78,7 +107,7 @@ final class AllowList {
         }
     }
 
-    void checkTable(QualifiedName name) {
+    private void checkTable(QualifiedName name) {
         Optional<Relation> named = facts.relation(name);
         if (named.isEmpty()) {
             if (hides) {
@@ -94,7 +123,7 @@ final class AllowList {
         requireReach(name, relation);
     }
 
-    void requireDatabase(String database) {
+    private void requireDatabase(String database) {
         if (!database.isEmpty() && !database.equals(call.database())) {
             visibility.requireDatabase(database);
         }
@@ -108,10 +137,9 @@ final class AllowList {
         }
     }
 
-    /** In MySQL the catalog is a database of its own, which naming it in {@code allow} brings into reach. */
     private boolean isListedCatalog(QualifiedName name) {
         String database = lookup.databaseOf(name);
-        return call.engine() == Engine.MYSQL
+        return semantics.has(Trait.CATALOG_IS_A_DATABASE)
                 && visibility.listsCatalog(
                         new ObjectName(database, database, name.last().text()));
     }
@@ -148,7 +176,8 @@ final class AllowList {
         return !visibility.limitsNamedDatabases()
                 || (relation.kind() != Relation.Kind.SYNONYM
                         && (local
-                                || database.equalsIgnoreCase(call.engine() == Engine.SQLSERVER ? call.database() : null)
+                                || (semantics.has(Trait.DATABASE_NAMES_IGNORE_CASE)
+                                        && database.equalsIgnoreCase(call.database()))
                                 || visibility.reaches(database)
                                 || (relation.system() && isListedCatalog(written))));
     }
@@ -161,14 +190,14 @@ final class AllowList {
     }
 
     private void checkFunction(QualifiedName name, boolean inFrom) {
-        if (inFrom && call.engine() == Engine.SQLITE && !lookup.isBuiltIn(name, true)) {
+        if (inFrom && semantics.has(Trait.CALLABLE_TABLES) && !lookup.isBuiltIn(name, true)) {
             checkTable(name);
             return;
         }
         List<Relation> overloads = facts.functions(name, inFrom);
         for (Relation overload : overloads) {
             Relation function = facts.behindSynonym(overload);
-            boolean builtIn = function.system() && !(inFrom && call.engine() == Engine.SQLSERVER);
+            boolean builtIn = function.system() && !(inFrom && semantics.has(Trait.CATALOG_HAS_TABLE_FUNCTIONS));
             if (hides && !builtIn && !(isShown(function) && isInReach(name, function))) {
                 throw absent("function", name);
             }
@@ -181,12 +210,11 @@ final class AllowList {
     }
 
     private boolean readsUnlistedCatalog(QualifiedName name) {
-        String schema = call.engine() == Engine.POSTGRES ? "pg_catalog" : "sys";
-        return lookup.readsCatalog(name.last().key().toLowerCase(Locale.ROOT))
-                && !visibility.listsCatalog(new ObjectName(
-                        requireNonNullElse(call.database(), ""),
-                        schema,
-                        name.last().text()));
+        String database = requireNonNullElse(call.database(), "");
+        return lookup.catalogReadBy(name.last().key().toLowerCase(Locale.ROOT))
+                .filter(schema -> !visibility.listsCatalog(
+                        new ObjectName(database, schema, name.last().text())))
+                .isPresent();
     }
 
     /** In {@code t.f}, what is no column of any table may be the call {@code f(t)}. */
@@ -205,7 +233,6 @@ final class AllowList {
                 .forEach(member -> checkFunction(member, false));
     }
 
-    /** Each table is also a type, with {@code _table} for an array of it, and a cast to either shows its columns. */
     private void checkTypes(Set<QualifiedName> types) {
         List<QualifiedName> own = types.stream()
                 .flatMap(type -> Stream.of(type, elementOf(type)))
@@ -221,9 +248,9 @@ final class AllowList {
         }
     }
 
-    private static QualifiedName elementOf(QualifiedName type) {
+    private QualifiedName elementOf(QualifiedName type) {
         String name = type.last().text();
-        return name.startsWith("_") ? QualifiedName.of(Engine.POSTGRES, type.qualifier(1), name.substring(1)) : type;
+        return name.startsWith("_") ? QualifiedName.of(facts.engine(), type.qualifier(1), name.substring(1)) : type;
     }
 
     /** The same answer whether the object is hidden or does not exist. */

@@ -59,7 +59,7 @@ final class Decision {
             query = copied.get();
             parsed = Definitions.parse(query.copy());
             if (AllowList.applies(facts.call())) {
-                new AllowList(facts).check(parsed);
+                new AllowList(facts, sources.semantics()).check(parsed);
             }
         } catch (Untraceable reason) {
             if (AllowList.applies(facts.call())) {
@@ -118,7 +118,8 @@ final class Decision {
 
     private void checkUnparsed(Untraceable reason) {
         try {
-            new AllowList(facts).checkUnparsed(new Mentions(sql.tokens(), sources, null).names(), reason);
+            new AllowList(facts, sources.semantics())
+                    .checkUnparsed(new Mentions(sql.tokens(), sources, null).names(), reason);
         } catch (Untraceable tooMany) {
             throw PortholeException.notAllowed(
                     "The databases that this query reads cannot be proven: " + tooMany.getMessage() + ".",

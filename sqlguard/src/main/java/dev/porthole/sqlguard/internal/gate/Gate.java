@@ -14,7 +14,9 @@ import dev.porthole.sqlguard.internal.jdbc.Session;
 import dev.porthole.sqlguard.internal.lineage.Definitions;
 import dev.porthole.sqlguard.internal.lineage.LineageParts;
 import dev.porthole.sqlguard.internal.lineage.Lookups;
+import dev.porthole.sqlguard.internal.lineage.Report;
 import dev.porthole.sqlguard.internal.lineage.Sources;
+import dev.porthole.sqlguard.internal.lineage.Trait;
 import dev.porthole.sqlguard.internal.parse.CopiedQuery;
 import dev.porthole.sqlguard.internal.parse.Literals;
 import dev.porthole.sqlguard.internal.parse.ParsedQuery;
@@ -57,9 +59,9 @@ public final class Gate {
     }
 
     /** The tables that a statement reads, as written; empty when they cannot be proven. */
-    public static Optional<List<String>> tablesOf(CheckedSql sql) {
+    public static Optional<List<String>> tablesOf(LineageParts engine, CheckedSql sql) {
         if (!sql.isQuery()) {
-            QualifiedName table = Report.of(sql).table();
+            QualifiedName table = engine.semantics().report(sql.tokens()).table();
             return Report.mayReadTables(sql)
                     ? Optional.empty()
                     : Optional.of(table == null ? List.of() : List.of(table.toString()));
@@ -158,8 +160,8 @@ public final class Gate {
     }
 
     private Remembered decideOnReport(Session session, CheckedSql sql) {
-        Report.of(sql).check(sql, facts(session, true));
-        return withoutMasks(tablesOf(sql).orElse(null));
+        new AllowList(facts(session, true), parts(session.call()).semantics()).checkReport(sql);
+        return withoutMasks(tablesOf(parts(session.call()), sql).orElse(null));
     }
 
     private static Remembered withoutMasks(@Nullable List<String> tables) {
@@ -169,7 +171,7 @@ public final class Gate {
     /** With nothing to hide, the catalog is asked only about the functions that the statement itself calls. */
     private Leave unrestricted(Session session, CheckedSql sql, boolean fresh) throws SQLException {
         if (!sql.isQuery()) {
-            return Leave.unmasked(tablesOf(sql).orElse(null));
+            return Leave.unmasked(tablesOf(parts(session.call()), sql).orElse(null));
         }
         try {
             ParserCopy copy =
@@ -180,7 +182,7 @@ public final class Gate {
             ParsedQuery parsed = Definitions.parse(copy);
             boolean calls =
                     !parsed.functions().isEmpty() || !parsed.tableFunctions().isEmpty();
-            if (calls && parts(session.call()).relations().letsFunctionsKeepState()) {
+            if (calls && functionsKeepState(session)) {
                 Facts facts = facts(session, fresh);
                 facts.loadFunctions(parsed.functions(), false);
                 facts.loadFunctions(parsed.tableFunctions(), true);
@@ -194,9 +196,13 @@ public final class Gate {
         }
     }
 
+    private boolean functionsKeepState(Session session) {
+        return parts(session.call()).semantics().has(Trait.FUNCTIONS_KEEP_STATE);
+    }
+
     /** Such a decision is never kept, so this is reached each time. */
-    private static void discardAfterUserFunction(Session session, Facts facts) {
-        if (facts.lookup().letsFunctionsKeepState() && facts.metUserFunction()) {
+    private void discardAfterUserFunction(Session session, Facts facts) {
+        if (facts.metUserFunction() && functionsKeepState(session)) {
             session.discardAfterUse();
         }
     }

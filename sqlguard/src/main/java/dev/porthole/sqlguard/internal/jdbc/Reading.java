@@ -50,6 +50,11 @@ public interface Reading {
         return hasParameters ? connection.prepareStatement(sql) : null;
     }
 
+    /** Whether a connection whose statement was stopped has to be rolled back, since aborting it would not do that. */
+    default boolean rollsBackWhenStopped() {
+        return false;
+    }
+
     /** Brings the driver back in step with the server after a statement has failed. */
     default void recover(Connection connection) throws SQLException {}
 

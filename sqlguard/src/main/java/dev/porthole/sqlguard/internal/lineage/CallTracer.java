@@ -1,6 +1,5 @@
 package dev.porthole.sqlguard.internal.lineage;
 
-import dev.porthole.core.Engine;
 import dev.porthole.core.mask.Kind;
 import dev.porthole.sqlguard.internal.parse.Marker;
 import dev.porthole.sqlguard.internal.parse.Term;
@@ -164,7 +163,7 @@ final class CallTracer {
                     ? value.unpaired().indirect()
                     : Taint.computed(List.of(value)).typed(value.type());
         }
-        if (trace.semantics().picksRowOfExtreme() && !rule.mayOrder(value)) {
+        if (trace.has(Trait.PICKS_ROW_OF_EXTREME) && !rule.mayOrder(value)) {
             trace.bareColumns().noteExtreme(call, value);
         }
         return rule.mayGroup(value) ? Taint.derived(value.label()).typed(value.type()) : null;
@@ -201,10 +200,9 @@ final class CallTracer {
                 : List.of(terms.taint(term, scope));
     }
 
-    /** In SQL Server, what qualifies a function may be a column whose method it is. */
     private List<Taint> arguments(Term.Call call, Scope scope) {
         List<Taint> arguments = new ArrayList<>(terms.taints(call.arguments(), scope));
-        if (trace.on(Engine.SQLSERVER) && call.function().size() > 1) {
+        if (trace.has(Trait.METHODS_OF_COLUMNS) && call.function().size() > 1) {
             arguments.add(terms.taint(new Term.Reference(call.function().parent()), scope));
         }
         return arguments;

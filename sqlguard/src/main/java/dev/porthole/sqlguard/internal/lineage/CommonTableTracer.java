@@ -2,7 +2,6 @@ package dev.porthole.sqlguard.internal.lineage;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.porthole.core.Engine;
 import dev.porthole.sqlguard.internal.parse.Query;
 import dev.porthole.sqlguard.internal.parse.Untraceable;
 import java.util.ArrayDeque;
@@ -46,8 +45,8 @@ final class CommonTableTracer {
     }
 
     void declare(List<Query.CommonTable> tables, Scope outer) {
-        // SQLite looks for outer names where the expression is used. With no scope here, they fall to the trace's net.
-        Scope scope = trace.on(Engine.SQLITE) ? Scope.EMPTY : outer;
+        // With no scope here, outer names stay unresolved, and the trace checks those at its end.
+        Scope scope = trace.has(Trait.COMMON_TABLES_RESOLVED_AT_USE) ? Scope.EMPTY : outer;
         tables.forEach(table -> bindings.put(table.id(), new Binding(table, scope)));
     }
 
@@ -85,7 +84,7 @@ final class CommonTableTracer {
             binding.columns = columns;
             columns = queries.stacked(columns, traced(binding, binding.table.query()));
         }
-        return trace.semantics().cutsRecursiveRows() ? cutToFit(first, columns) : columns;
+        return trace.has(Trait.CUTS_RECURSIVE_ROWS) ? cutToFit(first, columns) : columns;
     }
 
     /** A column whose later rows are not of the same kind as its first may be too narrow for them. */

@@ -1,6 +1,5 @@
 package dev.porthole.sqlguard.internal.lineage;
 
-import dev.porthole.core.Engine;
 import dev.porthole.core.names.ObjectName;
 import dev.porthole.sqlguard.internal.parse.Marker;
 import dev.porthole.sqlguard.internal.parse.Source;
@@ -103,7 +102,7 @@ final class FromTracer {
 
     private List<Column> generated(Term call) {
         List<Column> columns = terms.calls().rows(call, lateral());
-        if (trace.on(Engine.SQLITE)) {
+        if (trace.has(Trait.TABLE_FUNCTIONS_SEE_LATER_TABLES)) {
             conditions.add(scope -> {
                 if (!terms.calls().rows(call, scope).equals(columns)) {
                     throw new Untraceable("a function that gives rows uses a table that comes after it");
@@ -168,7 +167,10 @@ final class FromTracer {
                     joined,
                     () -> trace.rule().equality(meaning(name, first, middle), meaning(name, middle, tables.size())));
         }
-        return joined.keepsRight() && !joined.keepsLeft() && trace.on(Engine.MYSQL) && !shared.isEmpty()
+        return joined.keepsRight()
+                        && !joined.keepsLeft()
+                        && trace.has(Trait.RIGHT_JOIN_SWAPS_SIDES)
+                        && !shared.isEmpty()
                 ? merged(right, left, shared)
                 : merged(left, right, shared);
     }
@@ -223,18 +225,17 @@ final class FromTracer {
                     inLeft,
                     column.with(column.taint().or(rest.remove(inRight).taint()).unpaired()));
         }
-        if (!trace.on(Engine.SQLITE)) {
+        if (trace.has(Trait.SHARED_COLUMNS_FIRST)) {
             columns.sort(Comparator.comparingInt(column -> rank(column, shared)));
         }
         columns.addAll(rest);
         return columns;
     }
 
-    /** PostgreSQL orders the shared columns as {@code USING} does, and MySQL as the first table does. */
     private int rank(Column column, List<Name> shared) {
         for (int index = 0; index < shared.size(); index++) {
             if (column.isNamed(shared.get(index))) {
-                return trace.on(Engine.POSTGRES) ? index : 0;
+                return trace.has(Trait.SHARED_COLUMNS_IN_USING_ORDER) ? index : 0;
             }
         }
         return shared.size();

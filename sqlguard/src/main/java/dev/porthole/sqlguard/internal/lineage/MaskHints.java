@@ -22,9 +22,11 @@ final class MaskHints {
         String own = "";
         if (label.is(Kind.EMAIL)) {
             whole = "lower(" + column + ") = '…' or IN (…)";
-            own = "its domain, as %s or %s LIKE '%%@example.com'; ".formatted(semantics.mailDomainOf(column), column);
+            own = "its domain, as %s or %s LIKE '%%@example.com'; "
+                    .formatted(semantics.wording().mailDomain().formatted(column), column);
         } else if (label.is(Kind.PHONE)) {
-            own = "its start, as %s or %s LIKE '+44%%'; ".formatted(semantics.startOf(column, 3), column);
+            own = "its start, as %s or %s LIKE '+44%%'; "
+                    .formatted(semantics.wording().start().formatted(column, 3), column);
         }
         return "These work: " + own + whole + ", with a literal or a pseudonym; a join to another masked column;"
                 + " GROUP BY; IS NULL; its length.";
@@ -34,7 +36,7 @@ final class MaskHints {
     static String ofText(String column, String reason, Semantics semantics) {
         return ("Nothing computed from %1$s is shown, since %2$s. These work: %1$s whole, also through coalesce or lower;"
                         + " %3$s; its length; %1$s LIKE '%%word%%'; a JSON path with literal keys.")
-                .formatted(column, reason, semantics.startOf(column, 200));
+                .formatted(column, reason, semantics.wording().start().formatted(column, 200));
     }
 
     static String ofKeyed(String column, String key) {

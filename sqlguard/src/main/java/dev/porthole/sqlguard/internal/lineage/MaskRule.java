@@ -78,7 +78,7 @@ public final class MaskRule {
         if (one.isText()) {
             return literal || other.isText() || other.isStored();
         }
-        if (semantics.convertsToCompare() && !convertsNothingMasked(one, other)) {
+        if (semantics.has(Trait.CONVERTS_TO_COMPARE) && !convertsNothingMasked(one, other)) {
             return false;
         }
         boolean storedText = other.form() == Taint.Form.TEXT
@@ -120,7 +120,7 @@ public final class MaskRule {
     /** The result of picking one of these, as {@code CASE} and {@code UNION ALL} do. */
     Taint either(Taint one, Taint other) {
         Taint either = one.or(other);
-        boolean converts = semantics.convertsToCombine()
+        boolean converts = semantics.has(Trait.CONVERTS_TO_COMBINE)
                 && one.form() != Taint.Form.NULL
                 && other.form() != Taint.Form.NULL
                 && !convertsNothingMasked(one, other);

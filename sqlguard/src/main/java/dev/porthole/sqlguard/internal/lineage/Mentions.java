@@ -89,7 +89,8 @@ public final class Mentions {
 
     private boolean runsText() {
         for (int index = 0; index < tokens.size(); index++) {
-            boolean procedure = engine == Engine.SQLSERVER && at(index + 1).isName();
+            boolean procedure =
+                    sources.has(Trait.EXECUTE_CALLS_PROCEDURES) && at(index + 1).isName();
             boolean executes = at(index).is("EXEC") || at(index).is("EXECUTE");
             if (RUNS_TEXT.contains(at(index).keyword()) || (executes && !procedure)) {
                 return true;
@@ -111,7 +112,8 @@ public final class Mentions {
             if (at(mention.end()).isSymbol("(")
                     || CALLS.contains(at(mention.start() - 1).keyword())) {
                 called.add(mention.name());
-            } else if (engine == Engine.POSTGRES && at(mention.end() - 2).isSymbol(".")) {
+            } else if (sources.has(Trait.CALLS_AS_MEMBERS)
+                    && at(mention.end() - 2).isSymbol(".")) {
                 called.add(mention.name().unqualified());
             }
         }
@@ -120,7 +122,7 @@ public final class Mentions {
 
     /** The names after the word with which the engine calls a procedure. */
     public Set<QualifiedName> procedures() {
-        Set<String> calling = engine == Engine.SQLSERVER ? Set.of("EXEC", "EXECUTE") : Set.of("CALL");
+        Set<String> calling = sources.has(Trait.EXECUTE_CALLS_PROCEDURES) ? Set.of("EXEC", "EXECUTE") : Set.of("CALL");
         return mentions.stream()
                 .filter(mention -> calling.contains(at(mention.start() - 1).keyword()))
                 .map(Mention::name)
@@ -198,13 +200,13 @@ public final class Mentions {
     }
 
     private boolean usesAllColumns() {
-        boolean collates = engine == Engine.SQLSERVER || engine == Engine.MYSQL;
+        boolean collates = sources.has(Trait.COLLATES_NAMES);
         for (int index = 0; index < tokens.size(); index++) {
             Token token = at(index);
             boolean declares = at(index - 1).is("RETURNS") || at(index + 1).isSymbol("(");
             if ((USES_ALL_COLUMNS.contains(token.keyword()) && !(token.is("TABLE") && declares))
                     || (token.isSymbol("*") && isStar(index))
-                    || (engine == Engine.SQLITE
+                    || (sources.has(Trait.IN_TAKES_TABLE)
                             && token.is("IN")
                             && !at(index + 1).isSymbol("("))
                     || (collates && token.isName() && !Name.of(engine, token).isAscii())) {
@@ -227,11 +229,11 @@ public final class Mentions {
     }
 
     /**
-     * PostgreSQL reads all of a row through the table's name or alias, or renames its columns by position. That is ruled out
+     * Whether all of a row may be read through the table's name or alias, or its columns renamed. That is ruled out
      * when both stand alone once, and otherwise only qualify the table's own columns.
      */
     private boolean mayUseWholeRow(Mention table, List<Column> columns) {
-        if (engine != Engine.POSTGRES) {
+        if (!sources.has(Trait.WHOLE_ROWS)) {
             return false;
         }
         int next = at(table.end()).is("AS") ? table.end() + 1 : table.end();

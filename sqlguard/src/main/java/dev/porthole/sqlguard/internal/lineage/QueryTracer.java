@@ -1,6 +1,5 @@
 package dev.porthole.sqlguard.internal.lineage;
 
-import dev.porthole.core.Engine;
 import dev.porthole.sqlguard.internal.parse.Marker;
 import dev.porthole.sqlguard.internal.parse.Query;
 import dev.porthole.sqlguard.internal.parse.Term;
@@ -56,8 +55,7 @@ final class QueryTracer {
         List<Column> star = fixed.narrow(unfiltered, trace.sources());
         Scope scope = outer.inner(from.tables(fixed));
         List<List<Column>> items = items(select, scope, star);
-        // MySQL and SQLite let an alias be used nearly anywhere, even by the select list itself.
-        boolean lenient = trace.on(Engine.MYSQL) || trace.on(Engine.SQLITE);
+        boolean lenient = trace.has(Trait.ALIASES_ANYWHERE);
         List<Column> aliases = aliases(select, items);
         while (lenient && Taint.anySensitive(Column.taints(aliases))) {
             List<List<Column>> again = items(select, scope.withAliases(aliases, false), star);
@@ -132,7 +130,8 @@ final class QueryTracer {
             boolean settled = false;
             boolean listed = outputs.stream().anyMatch(output -> output.isNamed(name));
             for (Column output : outputs) {
-                boolean afterType = !output.isNamed() && trace.on(Engine.POSTGRES) && trace.isSyntax(name.key());
+                boolean afterType =
+                        !output.isNamed() && trace.has(Trait.OUTPUTS_NAMED_AFTER_TYPES) && trace.isSyntax(name.key());
                 if (output.isNamed(name)
                         || output.mayBeCalled(name)
                         || afterType

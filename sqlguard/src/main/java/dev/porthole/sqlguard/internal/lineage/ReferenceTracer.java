@@ -1,18 +1,13 @@
 package dev.porthole.sqlguard.internal.lineage;
 
-import dev.porthole.core.Engine;
 import dev.porthole.core.ErrorCode;
 import dev.porthole.core.PortholeException;
 import dev.porthole.sqlguard.internal.parse.Term;
 import dev.porthole.sqlguard.internal.sql.QualifiedName;
 import java.util.List;
-import java.util.Set;
 
 /** Works out what a name in an expression stands for: a column, a whole row, or a member of either. */
 final class ReferenceTracer {
-    private static final Set<String> POSTGRES_SYSTEM_COLUMNS =
-            Set.of("CTID", "XMIN", "XMAX", "CMIN", "CMAX", "TABLEOID");
-
     private final Trace trace;
     private final TermTracer terms;
 
@@ -27,8 +22,8 @@ final class ReferenceTracer {
         if (meaning.isCertain()) {
             return taint;
         }
-        // Babelfish speaks T-SQL, but has PostgreSQL's whole rows.
-        boolean mayBeRow = trace.on(Engine.POSTGRES) || (trace.on(Engine.SQLSERVER) && !meaning.isNamed());
+        boolean mayBeRow =
+                trace.has(Trait.WHOLE_ROWS) || (trace.has(Trait.WHOLE_ROWS_AS_LAST_RESORT) && !meaning.isNamed());
         if (mayBeRow && !scope.tablesCalled(name).isEmpty()) {
             return taint.or(terms.taint(new Term.Star(name), scope));
         }
@@ -42,13 +37,13 @@ final class ReferenceTracer {
         return possible;
     }
 
-    /** A qualified name that is no known column: a property in SQL Server, and in PostgreSQL a function of the row. */
+    /** A qualified name that is no known column: a property of a column, or a function of the row. */
     private Taint member(QualifiedName name, boolean mayBeColumn, Scope scope) {
         if (scope.tablesCalled(name.parent()).isEmpty()) {
             return trace.rule().unlisted(List.of(reference(name.parent(), scope)), "for its " + name.last());
         }
-        if (!trace.on(Engine.POSTGRES)
-                || POSTGRES_SYSTEM_COLUMNS.contains(name.last().key())) {
+        if (!trace.has(Trait.CALLS_AS_MEMBERS)
+                || trace.sources().facts().lookup().isSystemColumn(name.last())) {
             return Taint.NULL;
         }
         boolean callable = !mayBeColumn

@@ -1,6 +1,5 @@
 package dev.porthole.sqlguard.internal.lineage;
 
-import dev.porthole.core.Engine;
 import dev.porthole.sqlguard.internal.relation.Facts;
 import dev.porthole.sqlguard.internal.relation.Relation;
 import dev.porthole.sqlguard.internal.sql.QualifiedName;
@@ -48,8 +47,7 @@ public final class Routines {
         if (overloads.size() == 1 && !overloads.get(0).attributes().isEmpty()) {
             return sources.stored().columns(overloads.get(0));
         }
-        // SQLite lets a virtual table be called, with arguments for its hidden columns.
-        if (facts.engine() == Engine.SQLITE && !facts.lookup().isBuiltIn(function, true)) {
+        if (sources.has(Trait.CALLABLE_TABLES) && !facts.lookup().isBuiltIn(function, true)) {
             return sources.table(function, owner).columns();
         }
         return List.of(Column.run(readsSensitive(function, owner, true) ? resultOf(function) : Taint.CLEAR));

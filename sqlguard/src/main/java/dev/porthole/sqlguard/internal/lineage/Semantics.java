@@ -1,12 +1,16 @@
 package dev.porthole.sqlguard.internal.lineage;
 
+import dev.porthole.sqlguard.internal.sql.Token;
+import java.util.List;
 import java.util.OptionalInt;
 
 /**
- * What an engine's SQL does to a value, which the masks must know. Nothing here has a default, so that a new engine has to
- * answer each question.
+ * What an engine's SQL does to names and values, which the masks and the allow-list must know. Nothing here has a
+ * default, so that a new engine has to answer each question.
  */
 public interface Semantics {
+    boolean has(Trait trait);
+
     Operations operations();
 
     /** Whether an operator joins texts and does nothing else to them. */
@@ -21,29 +25,22 @@ public interface Semantics {
     /** Whether a cast to this type parses a JSON document, and keeps all of it. */
     boolean isDocument(String type);
 
-    /** Whether a text that is compared with a number or a date is read as one, if only by its start. */
-    boolean convertsToCompare();
-
-    /** Whether the branches of a {@code CASE} or a {@code UNION} are converted to one type in a way that can fail. */
-    boolean convertsToCombine();
-
-    /** Whether the later rows of a recursive query are cut to fit the columns of its first ones. */
-    boolean cutsRecursiveRows();
-
-    /** Whether a column beside {@code min} or {@code max} is taken from the row that has the extreme value. */
-    boolean picksRowOfExtreme();
+    /** What a {@code SHOW} or {@code DESCRIBE} that the guard has passed tells of. */
+    Report report(List<Token> statement);
 
     /** A string literal that the engine reads as exactly this text. */
     String literal(String text);
 
-    /** How to get the domain of the email in a column, for a hint. */
-    String mailDomainOf(String column);
+    Wording wording();
 
-    /** How to get the first characters of a column, for a hint. */
-    String startOf(String column, int characters);
-
-    /** The privilege that lets a login read a view's definition, for a hint. */
-    String privilegeToReadViews();
+    /**
+     * The engine's own words in a hint. In each, {@code %1$s} is a column.
+     *
+     * @param mailDomain an expression for the domain of an email
+     * @param start an expression for the first {@code %2$s} characters
+     * @param viewPrivilege what lets a login read a view's definition
+     */
+    record Wording(String mailDomain, String start, String viewPrivilege) {}
 
     /** The size in a type such as {@code varchar(20)}, if it has one that is a number. */
     static OptionalInt sizeOf(String type) {

@@ -50,8 +50,12 @@ public final class Sources {
         return sensitive;
     }
 
-    Semantics semantics() {
+    public Semantics semantics() {
         return semantics;
+    }
+
+    public boolean has(Trait trait) {
+        return semantics.has(trait);
     }
 
     void noteKeyValues() {

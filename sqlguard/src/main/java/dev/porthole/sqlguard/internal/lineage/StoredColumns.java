@@ -2,7 +2,6 @@ package dev.porthole.sqlguard.internal.lineage;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.porthole.core.Engine;
 import dev.porthole.core.mask.Kind;
 import dev.porthole.core.mask.SensitiveColumns;
 import dev.porthole.core.names.ObjectName;
@@ -214,9 +213,8 @@ public final class StoredColumns {
                 .map(Column::taint)
                 .filter(Taint::isSensitive)
                 .toList();
-        // Only SQL Server lets a formula call a function that reads tables.
         boolean calls =
-                facts.engine() == Engine.SQLSERVER && new Mentions(tokens, sources, table).callsSensitive(false);
+                sources.has(Trait.FORMULAS_READ_TABLES) && new Mentions(tokens, sources, table).callsSensitive(false);
         if (calls || !used.stream().allMatch(Taint::isText) || (!used.isEmpty() && hasSensitivePath(tokens))) {
             return Taint.derivedFrom(
                     column.name().text(),

@@ -167,7 +167,7 @@ final class TermTracer {
 
     /** Where a text is converted to the type of what it meets, the operator that joins texts may add numbers. */
     private boolean joinsOnlyText(List<Taint> parts) {
-        return !trace.semantics().convertsToCombine() || parts.stream().allMatch(part -> part.type() == ValueType.TEXT);
+        return !trace.has(Trait.CONVERTS_TO_COMBINE) || parts.stream().allMatch(part -> part.type() == ValueType.TEXT);
     }
 
     /** A choice by clear tests only picks among its results. */

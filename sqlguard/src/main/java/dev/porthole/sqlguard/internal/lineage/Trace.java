@@ -1,6 +1,5 @@
 package dev.porthole.sqlguard.internal.lineage;
 
-import dev.porthole.core.Engine;
 import dev.porthole.sqlguard.internal.parse.CopiedQuery;
 import dev.porthole.sqlguard.internal.parse.ParsedQuery;
 import dev.porthole.sqlguard.internal.parse.Source;
@@ -80,8 +79,8 @@ public final class Trace {
         return bareColumns;
     }
 
-    boolean on(Engine engine) {
-        return sources.engine() == engine;
+    boolean has(Trait trait) {
+        return sources.has(trait);
     }
 
     /** Whether a word was taken for syntax, as a type is. */
@@ -107,7 +106,7 @@ public final class Trace {
 
     void noteTable(Scope.Table table) {
         noteColumns(table.columns());
-        if (on(Engine.POSTGRES)
+        if (has(Trait.WHOLE_ROWS)
                 && table.alias() != null
                 && Taint.computed(Column.taints(table.columns())).isSensitive()) {
             sensitiveNames.add(table.alias().key());
@@ -116,7 +115,7 @@ public final class Trace {
 
     /** A word that was not resolved to a column must not be one that the engine could take for a sensitive column. */
     private void requireNothingOverlooked() {
-        boolean collates = on(Engine.SQLSERVER) || on(Engine.MYSQL);
+        boolean collates = has(Trait.COLLATES_NAMES);
         for (Name name : unresolved) {
             if (sensitiveNames.contains(name.key())
                     || (hasSensitiveUnnamed && !name.isWord())

@@ -69,7 +69,8 @@ final class ViewColumns {
             if (relation.kind() == Relation.Kind.VIEW && !relation.system()) {
                 unsampledBehind.add(relation);
                 sources.note(subject + " cannot be traced, so only its columns' names and values decide the masks."
-                        + " Its definition needs GRANT " + sources.semantics().privilegeToReadViews() + ".");
+                        + " Its definition needs GRANT "
+                        + sources.semantics().wording().viewPrivilege() + ".");
             }
             return Optional.empty();
         }

@@ -1,6 +1,5 @@
 package dev.porthole.sqlguard.internal.query;
 
-import dev.porthole.core.Engine;
 import dev.porthole.core.spi.QueryRunner;
 import dev.porthole.core.spi.RowSink;
 import dev.porthole.sqlguard.internal.guard.CheckedSql;
@@ -183,8 +182,7 @@ final class ReadTransaction {
         try {
             if (envelope.isPresent() && session.isSound()) {
                 session.run(envelope.get().rollback());
-            } else if (envelope.isEmpty()
-                    && (session.isSound() || session.call().engine() == Engine.SQLITE)) {
+            } else if (envelope.isEmpty() && (session.isSound() || reading.rollsBackWhenStopped())) {
                 session.connection().rollback();
                 session.connection().setAutoCommit(true);
             }

@@ -3,12 +3,17 @@ package dev.porthole.sqlguard.internal.relation;
 import dev.porthole.core.names.ObjectName;
 import dev.porthole.sqlguard.internal.jdbc.Clearance;
 import dev.porthole.sqlguard.internal.jdbc.Session;
+import dev.porthole.sqlguard.internal.sql.Name;
 import dev.porthole.sqlguard.internal.sql.QualifiedName;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
-/** How an engine resolves names, and which of its own objects give data away. */
+/**
+ * How an engine resolves names, and which of its own objects give data away. A method has a default only where that is
+ * the cautious answer.
+ */
 public interface RelationLookup {
     /** What each name means in a {@code FROM} clause of this session. A name that means nothing is left out. */
     Map<QualifiedName, Relation> relations(Session session, List<QualifiedName> names) throws SQLException;
@@ -20,37 +25,29 @@ public interface RelationLookup {
      * All relations of the session's database whose rows are another's in a way that no definition tells, such as
      * partitions and shadow tables, and any views whose sources the engine tracks. They need have no columns or stamps.
      */
-    default List<Relation> dependents(Session session, String database) throws SQLException {
-        return List.of();
-    }
+    List<Relation> dependents(Session session, String database) throws SQLException;
 
     /** Whether a call surely reaches nothing of the user's own, so that the catalog need not be asked. */
     boolean isBuiltIn(QualifiedName function, boolean inFrom);
 
-    /** Whether a built-in function or type tells about objects by their names or numbers. In lower case. */
-    boolean readsCatalog(String name);
+    /** For a built-in function or type that tells about objects by their names or numbers, its schema. In lower case. */
+    Optional<String> catalogReadBy(String name);
 
     /** Whether a column holds samples of other tables, other sessions' SQL or credentials. */
     boolean isSideDoor(ObjectName table, String column);
 
     /** Whether a function returns such things. In lower case. */
-    default boolean isSideDoor(String function) {
-        return false;
-    }
-
-    /** Whether a function can leave something in the session that no rollback undoes, such as a lock or a variable. */
-    default boolean letsFunctionsKeepState() {
-        return false;
-    }
+    boolean isSideDoor(String function);
 
     /** What a name may mean inside the definition of {@code owner}, in the order that the engine tries. */
-    default List<QualifiedName> within(Relation owner, QualifiedName name) {
-        return List.of(name);
-    }
+    List<QualifiedName> within(Relation owner, QualifiedName name);
 
     /** The database that a name as written is in; empty for the session's own. */
-    default String databaseOf(QualifiedName name) {
-        return "";
+    String databaseOf(QualifiedName name);
+
+    /** Whether every table has this column without listing it, so that it is surely no function of the row. */
+    default boolean isSystemColumn(Name column) {
+        return false;
     }
 
     /** Confirms the stamps of these relations, in one row. */

@@ -2,12 +2,12 @@ package dev.porthole.sqlguard.internal.script;
 
 import dev.porthole.core.Engine;
 import dev.porthole.sqlguard.internal.gate.Leave;
-import dev.porthole.sqlguard.internal.gate.Report;
 import dev.porthole.sqlguard.internal.guard.CheckedSql;
 import dev.porthole.sqlguard.internal.jdbc.Clearance;
 import dev.porthole.sqlguard.internal.lineage.Column;
 import dev.porthole.sqlguard.internal.lineage.Label;
 import dev.porthole.sqlguard.internal.lineage.Mentions;
+import dev.porthole.sqlguard.internal.lineage.Report;
 import dev.porthole.sqlguard.internal.lineage.Sources;
 import dev.porthole.sqlguard.internal.lineage.Taint;
 import dev.porthole.sqlguard.internal.lineage.Trace;
@@ -82,7 +82,8 @@ final class ScriptRows {
 
     private Leave ofReport(Span step) {
         CheckedSql report = new CheckedSql(engine, "", step.tokens());
-        if (Report.of(report).topic() == Report.Topic.SESSIONS || Report.mayReadTables(report)) {
+        if (sources.semantics().report(report.tokens()).topic() == Report.Topic.SESSIONS
+                || Report.mayReadTables(report)) {
             throw new Untraceable("what it shows can quote one");
         }
         return Leave.unmasked(List.of());

@@ -86,7 +86,8 @@ class TablesOfTest {
     }
 
     private static Optional<List<String>> tablesOf(Engine engine, String sql) {
-        return Gate.tablesOf(Guard.check(Engines.parts(engine).dialect(), sql));
+        return Gate.tablesOf(
+                Engines.parts(engine), Guard.check(Engines.parts(engine).dialect(), sql));
     }
 
     private static ParserCopy copy(String sql) {

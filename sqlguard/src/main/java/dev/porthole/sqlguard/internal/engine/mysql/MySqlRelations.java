@@ -21,6 +21,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -207,6 +208,11 @@ final class MySqlRelations implements RelationLookup {
     }
 
     @Override
+    public List<Relation> dependents(Session session, String database) {
+        return List.of();
+    }
+
+    @Override
     public Clearance.Recheck recheck(Session session, List<Relation> relations) {
         return MySqlRecheck.of(relations, !session.isBorrowed());
     }
@@ -235,13 +241,8 @@ final class MySqlRelations implements RelationLookup {
     }
 
     @Override
-    public boolean letsFunctionsKeepState() {
-        return true;
-    }
-
-    @Override
-    public boolean readsCatalog(String name) {
-        return false;
+    public Optional<String> catalogReadBy(String name) {
+        return Optional.empty();
     }
 
     @Override

@@ -3,8 +3,12 @@ package dev.porthole.sqlguard.internal.engine.mysql;
 import dev.porthole.sqlguard.internal.jdbc.Jdbc;
 import dev.porthole.sqlguard.internal.lineage.Operation;
 import dev.porthole.sqlguard.internal.lineage.Operations;
+import dev.porthole.sqlguard.internal.lineage.Report;
 import dev.porthole.sqlguard.internal.lineage.Semantics;
+import dev.porthole.sqlguard.internal.lineage.Trait;
 import dev.porthole.sqlguard.internal.lineage.ValueType;
+import dev.porthole.sqlguard.internal.sql.Token;
+import java.util.List;
 import java.util.OptionalInt;
 import java.util.Set;
 
@@ -41,6 +45,37 @@ final class MySqlSemantics implements Semantics {
             "char", "nchar", "char charset utf8mb4", "char character set utf8mb4", "_utf8mb4", "_utf8mb3", "_utf8");
 
     @Override
+    public boolean has(Trait trait) {
+        return switch (trait) {
+            case CONVERTS_TO_COMPARE,
+                    CUTS_RECURSIVE_ROWS,
+                    COLLATES_NAMES,
+                    ALIASES_ANYWHERE,
+                    SHARED_COLUMNS_FIRST,
+                    RIGHT_JOIN_SWAPS_SIDES,
+                    FUNCTIONS_KEEP_STATE,
+                    CATALOG_IS_A_DATABASE -> true;
+            case CONVERTS_TO_COMBINE,
+                    PICKS_ROW_OF_EXTREME,
+                    WHOLE_ROWS,
+                    WHOLE_ROWS_AS_LAST_RESORT,
+                    CALLS_AS_MEMBERS,
+                    METHODS_OF_COLUMNS,
+                    OUTPUTS_NAMED_AFTER_TYPES,
+                    COMMON_TABLES_RESOLVED_AT_USE,
+                    CALLABLE_TABLES,
+                    IN_TAKES_TABLE,
+                    TABLE_FUNCTIONS_SEE_LATER_TABLES,
+                    SHARED_COLUMNS_IN_USING_ORDER,
+                    FORMULAS_READ_TABLES,
+                    EXECUTE_CALLS_PROCEDURES,
+                    TABLES_ARE_TYPES,
+                    DATABASE_NAMES_IGNORE_CASE,
+                    CATALOG_HAS_TABLE_FUNCTIONS -> false;
+        };
+    }
+
+    @Override
     public Operations operations() {
         return OPERATIONS;
     }
@@ -66,23 +101,8 @@ final class MySqlSemantics implements Semantics {
     }
 
     @Override
-    public boolean convertsToCompare() {
-        return true;
-    }
-
-    @Override
-    public boolean convertsToCombine() {
-        return false;
-    }
-
-    @Override
-    public boolean cutsRecursiveRows() {
-        return true;
-    }
-
-    @Override
-    public boolean picksRowOfExtreme() {
-        return false;
+    public Report report(List<Token> statement) {
+        return MySqlReports.of(statement);
     }
 
     @Override
@@ -91,17 +111,7 @@ final class MySqlSemantics implements Semantics {
     }
 
     @Override
-    public String mailDomainOf(String column) {
-        return "substring_index(" + column + ", '@', -1)";
-    }
-
-    @Override
-    public String startOf(String column, int characters) {
-        return "left(" + column + ", " + characters + ")";
-    }
-
-    @Override
-    public String privilegeToReadViews() {
-        return "SHOW VIEW";
+    public Wording wording() {
+        return new Wording("substring_index(%1$s, '@', -1)", "left(%1$s, %2$s)", "SHOW VIEW");
     }
 }

@@ -7,6 +7,7 @@ import dev.porthole.sqlguard.internal.jdbc.Session;
 import dev.porthole.sqlguard.internal.relation.Relation;
 import dev.porthole.sqlguard.internal.relation.Relation.Attribute;
 import dev.porthole.sqlguard.internal.relation.RelationLookup;
+import dev.porthole.sqlguard.internal.sql.Name;
 import dev.porthole.sqlguard.internal.sql.QualifiedName;
 import dev.porthole.sqlguard.internal.sql.WordList;
 import java.sql.Array;
@@ -16,6 +17,8 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -284,13 +287,20 @@ final class PostgresRelations implements RelationLookup {
     }
 
     @Override
-    public boolean letsFunctionsKeepState() {
-        return true;
+    public Optional<String> catalogReadBy(String name) {
+        return CATALOG_FUNCTIONS.has(name) && !HARMLESS_FUNCTIONS.has(name)
+                ? Optional.of("pg_catalog")
+                : Optional.empty();
     }
 
     @Override
-    public boolean readsCatalog(String name) {
-        return CATALOG_FUNCTIONS.has(name) && !HARMLESS_FUNCTIONS.has(name);
+    public String databaseOf(QualifiedName name) {
+        return "";
+    }
+
+    @Override
+    public boolean isSystemColumn(Name column) {
+        return Set.of("CTID", "XMIN", "XMAX", "CMIN", "CMAX", "TABLEOID").contains(column.key());
     }
 
     /** Extensions put such views in any schema, but name them as the server's own are named. */

@@ -3,8 +3,12 @@ package dev.porthole.sqlguard.internal.engine.postgres;
 import dev.porthole.sqlguard.internal.jdbc.Jdbc;
 import dev.porthole.sqlguard.internal.lineage.Operation;
 import dev.porthole.sqlguard.internal.lineage.Operations;
+import dev.porthole.sqlguard.internal.lineage.Report;
 import dev.porthole.sqlguard.internal.lineage.Semantics;
+import dev.porthole.sqlguard.internal.lineage.Trait;
 import dev.porthole.sqlguard.internal.lineage.ValueType;
+import dev.porthole.sqlguard.internal.sql.Token;
+import java.util.List;
 import java.util.OptionalInt;
 import java.util.Set;
 
@@ -47,6 +51,37 @@ final class PostgresSemantics implements Semantics {
     private static final Set<String> SIZED = Set.of("varchar", "char", "character", "bpchar");
 
     @Override
+    public boolean has(Trait trait) {
+        return switch (trait) {
+            case WHOLE_ROWS,
+                    CALLS_AS_MEMBERS,
+                    OUTPUTS_NAMED_AFTER_TYPES,
+                    SHARED_COLUMNS_FIRST,
+                    SHARED_COLUMNS_IN_USING_ORDER,
+                    FUNCTIONS_KEEP_STATE,
+                    TABLES_ARE_TYPES -> true;
+            case CONVERTS_TO_COMPARE,
+                    CONVERTS_TO_COMBINE,
+                    CUTS_RECURSIVE_ROWS,
+                    PICKS_ROW_OF_EXTREME,
+                    COLLATES_NAMES,
+                    WHOLE_ROWS_AS_LAST_RESORT,
+                    METHODS_OF_COLUMNS,
+                    ALIASES_ANYWHERE,
+                    COMMON_TABLES_RESOLVED_AT_USE,
+                    CALLABLE_TABLES,
+                    IN_TAKES_TABLE,
+                    TABLE_FUNCTIONS_SEE_LATER_TABLES,
+                    RIGHT_JOIN_SWAPS_SIDES,
+                    FORMULAS_READ_TABLES,
+                    EXECUTE_CALLS_PROCEDURES,
+                    CATALOG_IS_A_DATABASE,
+                    DATABASE_NAMES_IGNORE_CASE,
+                    CATALOG_HAS_TABLE_FUNCTIONS -> false;
+        };
+    }
+
+    @Override
     public Operations operations() {
         return OPERATIONS;
     }
@@ -72,23 +107,8 @@ final class PostgresSemantics implements Semantics {
     }
 
     @Override
-    public boolean convertsToCompare() {
-        return false;
-    }
-
-    @Override
-    public boolean convertsToCombine() {
-        return false;
-    }
-
-    @Override
-    public boolean cutsRecursiveRows() {
-        return false;
-    }
-
-    @Override
-    public boolean picksRowOfExtreme() {
-        return false;
+    public Report report(List<Token> statement) {
+        return Report.ABOUT_SERVER;
     }
 
     @Override
@@ -97,17 +117,7 @@ final class PostgresSemantics implements Semantics {
     }
 
     @Override
-    public String mailDomainOf(String column) {
-        return "split_part(" + column + ", '@', 2)";
-    }
-
-    @Override
-    public String startOf(String column, int characters) {
-        return "left(" + column + ", " + characters + ")";
-    }
-
-    @Override
-    public String privilegeToReadViews() {
-        return "SELECT";
+    public Wording wording() {
+        return new Wording("split_part(%1$s, '@', 2)", "left(%1$s, %2$s)", "SELECT");
     }
 }

@@ -53,4 +53,9 @@ final class SqliteReading implements Reading {
             statement.setObject(index, value);
         }
     }
+
+    @Override
+    public boolean rollsBackWhenStopped() {
+        return true;
+    }
 }

@@ -241,8 +241,18 @@ final class SqliteRelations implements RelationLookup {
     }
 
     @Override
-    public boolean readsCatalog(String name) {
-        return name.equals("rtreecheck");
+    public Optional<String> catalogReadBy(String name) {
+        return name.equals("rtreecheck") ? Optional.of("sys") : Optional.empty();
+    }
+
+    @Override
+    public String databaseOf(QualifiedName name) {
+        return "";
+    }
+
+    @Override
+    public boolean isSideDoor(String function) {
+        return false;
     }
 
     @Override

@@ -3,8 +3,12 @@ package dev.porthole.sqlguard.internal.engine.sqlite;
 import dev.porthole.sqlguard.internal.jdbc.Jdbc;
 import dev.porthole.sqlguard.internal.lineage.Operation;
 import dev.porthole.sqlguard.internal.lineage.Operations;
+import dev.porthole.sqlguard.internal.lineage.Report;
 import dev.porthole.sqlguard.internal.lineage.Semantics;
+import dev.porthole.sqlguard.internal.lineage.Trait;
 import dev.porthole.sqlguard.internal.lineage.ValueType;
+import dev.porthole.sqlguard.internal.sql.Token;
+import java.util.List;
 import java.util.OptionalInt;
 import java.util.Set;
 
@@ -23,6 +27,37 @@ final class SqliteSemantics implements Semantics {
             .with(Operation.MEMBERS, "json_each")
             .with(Operation.COLLECT, "group_concat string_agg json_group_array");
     private static final Set<String> TEXTS = Set.of("text", "varchar", "nvarchar", "char", "nchar");
+
+    @Override
+    public boolean has(Trait trait) {
+        return switch (trait) {
+            case PICKS_ROW_OF_EXTREME,
+                    ALIASES_ANYWHERE,
+                    COMMON_TABLES_RESOLVED_AT_USE,
+                    CALLABLE_TABLES,
+                    IN_TAKES_TABLE,
+                    TABLE_FUNCTIONS_SEE_LATER_TABLES -> true;
+            case CONVERTS_TO_COMPARE,
+                    CONVERTS_TO_COMBINE,
+                    CUTS_RECURSIVE_ROWS,
+                    COLLATES_NAMES,
+                    WHOLE_ROWS,
+                    WHOLE_ROWS_AS_LAST_RESORT,
+                    CALLS_AS_MEMBERS,
+                    METHODS_OF_COLUMNS,
+                    OUTPUTS_NAMED_AFTER_TYPES,
+                    SHARED_COLUMNS_FIRST,
+                    SHARED_COLUMNS_IN_USING_ORDER,
+                    RIGHT_JOIN_SWAPS_SIDES,
+                    FORMULAS_READ_TABLES,
+                    EXECUTE_CALLS_PROCEDURES,
+                    FUNCTIONS_KEEP_STATE,
+                    TABLES_ARE_TYPES,
+                    CATALOG_IS_A_DATABASE,
+                    DATABASE_NAMES_IGNORE_CASE,
+                    CATALOG_HAS_TABLE_FUNCTIONS -> false;
+        };
+    }
 
     @Override
     public Operations operations() {
@@ -47,23 +82,8 @@ final class SqliteSemantics implements Semantics {
     }
 
     @Override
-    public boolean convertsToCompare() {
-        return false;
-    }
-
-    @Override
-    public boolean convertsToCombine() {
-        return false;
-    }
-
-    @Override
-    public boolean cutsRecursiveRows() {
-        return false;
-    }
-
-    @Override
-    public boolean picksRowOfExtreme() {
-        return true;
+    public Report report(List<Token> statement) {
+        return Report.ABOUT_SERVER;
     }
 
     @Override
@@ -72,17 +92,7 @@ final class SqliteSemantics implements Semantics {
     }
 
     @Override
-    public String mailDomainOf(String column) {
-        return "substr(%1$s, instr(%1$s, '@') + 1)".formatted(column);
-    }
-
-    @Override
-    public String startOf(String column, int characters) {
-        return "substr(" + column + ", 1, " + characters + ")";
-    }
-
-    @Override
-    public String privilegeToReadViews() {
-        return "read access to the file";
+    public Wording wording() {
+        return new Wording("substr(%1$s, instr(%1$s, '@') + 1)", "substr(%1$s, 1, %2$s)", "read access to the file");
     }
 }

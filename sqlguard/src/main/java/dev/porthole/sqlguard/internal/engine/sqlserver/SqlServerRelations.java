@@ -18,6 +18,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -280,8 +281,8 @@ final class SqlServerRelations implements RelationLookup {
     }
 
     @Override
-    public boolean readsCatalog(String name) {
-        return CATALOG_FUNCTIONS.has(name);
+    public Optional<String> catalogReadBy(String name) {
+        return CATALOG_FUNCTIONS.has(name) ? Optional.of("sys") : Optional.empty();
     }
 
     @Override

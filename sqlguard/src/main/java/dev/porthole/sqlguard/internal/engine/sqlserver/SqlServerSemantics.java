@@ -3,8 +3,12 @@ package dev.porthole.sqlguard.internal.engine.sqlserver;
 import dev.porthole.sqlguard.internal.jdbc.Jdbc;
 import dev.porthole.sqlguard.internal.lineage.Operation;
 import dev.porthole.sqlguard.internal.lineage.Operations;
+import dev.porthole.sqlguard.internal.lineage.Report;
 import dev.porthole.sqlguard.internal.lineage.Semantics;
+import dev.porthole.sqlguard.internal.lineage.Trait;
 import dev.porthole.sqlguard.internal.lineage.ValueType;
+import dev.porthole.sqlguard.internal.sql.Token;
+import java.util.List;
 import java.util.OptionalInt;
 import java.util.Set;
 
@@ -34,6 +38,38 @@ final class SqlServerSemantics implements Semantics {
     private static final int SIZE_IF_LEFT_OUT = 30;
 
     @Override
+    public boolean has(Trait trait) {
+        return switch (trait) {
+            // Babelfish speaks T-SQL, but has PostgreSQL's whole rows.
+            case WHOLE_ROWS_AS_LAST_RESORT -> true;
+            case CONVERTS_TO_COMPARE,
+                    CONVERTS_TO_COMBINE,
+                    COLLATES_NAMES,
+                    METHODS_OF_COLUMNS,
+                    SHARED_COLUMNS_FIRST,
+                    FORMULAS_READ_TABLES,
+                    EXECUTE_CALLS_PROCEDURES,
+                    DATABASE_NAMES_IGNORE_CASE,
+                    CATALOG_HAS_TABLE_FUNCTIONS -> true;
+            case CUTS_RECURSIVE_ROWS,
+                    PICKS_ROW_OF_EXTREME,
+                    WHOLE_ROWS,
+                    CALLS_AS_MEMBERS,
+                    ALIASES_ANYWHERE,
+                    OUTPUTS_NAMED_AFTER_TYPES,
+                    COMMON_TABLES_RESOLVED_AT_USE,
+                    CALLABLE_TABLES,
+                    IN_TAKES_TABLE,
+                    TABLE_FUNCTIONS_SEE_LATER_TABLES,
+                    SHARED_COLUMNS_IN_USING_ORDER,
+                    RIGHT_JOIN_SWAPS_SIDES,
+                    FUNCTIONS_KEEP_STATE,
+                    TABLES_ARE_TYPES,
+                    CATALOG_IS_A_DATABASE -> false;
+        };
+    }
+
+    @Override
     public Operations operations() {
         return OPERATIONS;
     }
@@ -60,23 +96,8 @@ final class SqlServerSemantics implements Semantics {
     }
 
     @Override
-    public boolean convertsToCompare() {
-        return true;
-    }
-
-    @Override
-    public boolean convertsToCombine() {
-        return true;
-    }
-
-    @Override
-    public boolean cutsRecursiveRows() {
-        return false;
-    }
-
-    @Override
-    public boolean picksRowOfExtreme() {
-        return false;
+    public Report report(List<Token> statement) {
+        return Report.ABOUT_SERVER;
     }
 
     @Override
@@ -85,17 +106,8 @@ final class SqlServerSemantics implements Semantics {
     }
 
     @Override
-    public String mailDomainOf(String column) {
-        return "SUBSTRING(%1$s, CHARINDEX('@', %1$s) + 1, LEN(%1$s))".formatted(column);
-    }
-
-    @Override
-    public String startOf(String column, int characters) {
-        return "LEFT(" + column + ", " + characters + ")";
-    }
-
-    @Override
-    public String privilegeToReadViews() {
-        return "VIEW DEFINITION";
+    public Wording wording() {
+        return new Wording(
+                "SUBSTRING(%1$s, CHARINDEX('@', %1$s) + 1, LEN(%1$s))", "LEFT(%1$s, %2$s)", "VIEW DEFINITION");
     }
 }
