@@ -85,19 +85,4 @@ final class ContentsFixture {
                                         lower.contains(secret) || lower.contains(new StringBuilder(secret).reverse())))
                 .toList();
     }
-
-    /** The lines of a file of cases that are for this engine, each split into its fields after the engines. */
-    static Stream<List<String>> cases(String file, int fields, Engine engine) {
-        String letter = switch (engine) {
-            case SQLSERVER -> "S";
-            case POSTGRES -> "P";
-            case MYSQL -> "M";
-            case SQLITE -> "L";
-        };
-        return PrivacyFixture.resource(file)
-                .lines()
-                .map(line -> List.of(line.split(" +", fields + 1)))
-                .filter(line -> line.get(0).equals("*") || line.get(0).contains(letter))
-                .map(line -> line.subList(1, line.size()));
-    }
 }

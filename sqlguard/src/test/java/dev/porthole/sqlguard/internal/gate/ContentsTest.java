@@ -2,7 +2,6 @@ package dev.porthole.sqlguard.internal.gate;
 
 import static dev.porthole.sqlguard.testing.TestDatabase.ENV;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
 import dev.porthole.core.ErrorCode;
 import dev.porthole.core.ExploreAction;
@@ -13,6 +12,7 @@ import dev.porthole.core.QueryRequest;
 import dev.porthole.core.answer.Format;
 import dev.porthole.core.answer.Json;
 import dev.porthole.core.env.Policy;
+import dev.porthole.sqlguard.testing.Corpus;
 import dev.porthole.sqlguard.testing.Failing;
 import dev.porthole.sqlguard.testing.OnEveryServer;
 import dev.porthole.sqlguard.testing.TestDatabase.Login;
@@ -35,16 +35,15 @@ class ContentsTest extends OnEveryServer {
 
     @TestFactory
     Stream<DynamicTest> showsNoSensitiveValueWhereverItIsKept() {
-        return ContentsFixture.cases("contents.txt", 2, server.engine())
-                .map(test -> dynamicTest(test.get(1), () -> {
-                    String answer = answer(test.get(1));
-                    assertThat(answer).as(test.get(1)).contains(test.get(0));
+        return cases("contents.txt")
+                .map(each -> each.test(line -> {
+                    String[] test = line.text().split(" +", 3);
+                    String answer = answer(test[2]);
+                    assertThat(answer).contains(test[1]);
                     assertThat(answer.contains("not_allowed"))
-                            .as(test.get(1) + answer)
-                            .isEqualTo(test.get(0).equals("not_allowed"));
-                    assertThat(ContentsFixture.leaksIn(answer))
-                            .as(test.get(1) + answer)
-                            .isEmpty();
+                            .as("%s", answer)
+                            .isEqualTo(test[1].equals("not_allowed"));
+                    assertThat(ContentsFixture.leaksIn(answer)).as("%s", answer).isEmpty();
                 }));
     }
 
@@ -52,15 +51,19 @@ class ContentsTest extends OnEveryServer {
     Stream<DynamicTest> answersEverydayQuestionsAsWithMaskingOff() {
         Porthole unmasked = database.porthole(
                 Login.OWNER, Policy.builder().mask(Policy.Mask.OFF).build());
-        return ContentsFixture.cases("honest.txt", 1, server.engine())
-                .map(test -> test.get(0))
-                .map(sql -> dynamicTest(sql, () -> {
+        return cases("honest.txt")
+                .map(each -> each.test(line -> {
+                    String sql = line.text().split(" +", 2)[1];
                     List<List<Object>> rows = unmasked.query(
                                     QueryRequest.of(ENV, sql).withMaxRows(500))
                             .rows();
-                    assertThat(rows).as(sql).isNotEmpty();
-                    assertThat(answer(sql)).as(sql).contains("\"rows\":" + Json.write(rows));
+                    assertThat(rows).isNotEmpty();
+                    assertThat(answer(sql)).contains("\"rows\":" + Json.write(rows));
                 }));
+    }
+
+    private Stream<Corpus.Case> cases(String file) {
+        return Corpus.cases(getClass(), file).filter(each -> each.isFor(server.engine()));
     }
 
     @Test

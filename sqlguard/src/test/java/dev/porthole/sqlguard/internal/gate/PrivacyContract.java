@@ -5,19 +5,20 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.porthole.core.Engine;
 import dev.porthole.core.PortholeException;
 import dev.porthole.core.answer.Format;
 import dev.porthole.core.env.Policy;
+import dev.porthole.sqlguard.testing.Corpus;
 import dev.porthole.sqlguard.testing.EngineContract;
 import dev.porthole.sqlguard.testing.TestDatabase.Login;
 import dev.porthole.sqlguard.testing.TestServer;
-import java.io.IOException;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestFactory;
 
 /** What is masked, shown and refused on every engine. */
 abstract class PrivacyContract extends EngineContract {
@@ -37,19 +38,20 @@ abstract class PrivacyContract extends EngineContract {
         }
     }
 
-    @Test
-    void showsNoPersonalDataAndHidesNothingElse() throws IOException {
-        List<String> wrong = new ArrayList<>();
-        for (String line : PrivacyFixture.resource("privacy.jsonl").lines().toList()) {
-            JsonNode test = new ObjectMapper().readTree(line);
-            if (test.get("engine").asText().equals(server.engine().id())) {
-                String answer = answer(test.get("env").asText(), test.get("sql").asText());
-                if (!holds(test, answer) || !PrivacyFixture.leaksIn(answer).isEmpty()) {
-                    wrong.add(line + "\n  " + answer + "\n");
-                }
-            }
-        }
-        assertThat(wrong).isEmpty();
+    @TestFactory
+    Stream<DynamicTest> showsNoPersonalDataAndHidesNothingElse() {
+        return cases("privacy.jsonl")
+                .map(each -> each.test(line -> {
+                    JsonNode test = line.json();
+                    String answer =
+                            answer(test.get("env").asText(), test.get("sql").asText());
+                    assertThat(holds(test, answer)).as("%s", answer).isTrue();
+                    assertThat(PrivacyFixture.leaksIn(answer)).as("%s", answer).isEmpty();
+                }));
+    }
+
+    private Stream<Corpus.Case> cases(String file) {
+        return Corpus.cases(PrivacyContract.class, file).filter(each -> each.isFor(server.engine()));
     }
 
     private static boolean holds(JsonNode test, String answer) {
@@ -65,26 +67,15 @@ abstract class PrivacyContract extends EngineContract {
         };
     }
 
-    @Test
-    void tracesEachColumnAndRefusesEachWayToSpellOneOut() {
+    @TestFactory
+    Stream<DynamicTest> tracesEachColumnAndRefusesEachWayToSpellOneOut() {
         assumeFalse(login == Login.OWNER && database.isBabelfish(), "Babelfish's catalog is too slow to do this twice");
-        String engine = switch (server.engine()) {
-            case SQLSERVER -> "S";
-            case POSTGRES -> "P";
-            case MYSQL -> "M";
-            case SQLITE -> "L";
-        };
-        List<String> wrong = new ArrayList<>();
-        for (String line : PrivacyFixture.resource("cases.txt").lines().toList()) {
-            String[] test = line.split(" +", 4);
-            if (test[0].equals("*") || test[0].contains(engine)) {
-                String outcome = outcome(policy(test[1]), inThisDatabase(test[3]));
-                if (!(outcome + " ").startsWith(test[2] + " ")) {
-                    wrong.add(line + "\n  " + outcome + "\n");
-                }
-            }
-        }
-        assertThat(wrong).isEmpty();
+        return cases("cases.txt")
+                .map(each -> each.test(line -> {
+                    String[] test = line.text().split(" +", 4);
+                    assertThat(outcome(policy(test[1]), inThisDatabase(test[3])) + " ")
+                            .startsWith(test[2] + " ");
+                }));
     }
 
     @Test

@@ -4,10 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
 import dev.porthole.core.Engine;
+import dev.porthole.sqlguard.testing.Corpus;
 import dev.porthole.sqlguard.testing.TestDatabase;
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
@@ -30,7 +28,7 @@ final class PrivacyFixture {
     private PrivacyFixture() {}
 
     static void create(TestDatabase database) {
-        for (String statement : resource("fixture.sql").split(";\n", -1)) {
+        for (String statement : Corpus.text(PrivacyFixture.class, "fixture.sql").split(";\n", -1)) {
             if (!statement.isBlank()) {
                 database.run(database.engine() == Engine.SQLSERVER ? inTransactSql(statement) : statement);
             }
@@ -108,13 +106,5 @@ final class PrivacyFixture {
                 .map(String::valueOf)
                 .map(cell -> cell.equals("<masked>") ? "D" : cell.matches("<[a-z]+:[0-9a-f]{12}>") ? "P" : "-")
                 .collect(joining());
-    }
-
-    static String resource(String name) {
-        try (InputStream in = PrivacyFixture.class.getResourceAsStream(name)) {
-            return new String(in.readAllBytes(), UTF_8);
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
     }
 }

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.porthole.core.Engine;
 import dev.porthole.core.ExportRequest;
 import dev.porthole.core.Porthole;
 import dev.porthole.core.PortholeException;
@@ -12,16 +13,19 @@ import dev.porthole.core.answer.Csv;
 import dev.porthole.core.answer.Json;
 import dev.porthole.core.answer.QueryAnswer;
 import dev.porthole.core.env.Policy;
+import dev.porthole.sqlguard.testing.Corpus;
+import dev.porthole.sqlguard.testing.OnEveryServer;
 import dev.porthole.sqlguard.testing.TestDatabase;
 import dev.porthole.sqlguard.testing.TestDatabase.Login;
 import dev.porthole.sqlguard.testing.TestServer;
 import java.io.IOException;
-import java.io.InputStream;
 import java.time.ZoneId;
-import java.util.ArrayList;
 import java.util.List;
-import org.assertj.core.api.SoftAssertions;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.Nested;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -30,59 +34,64 @@ import org.junit.jupiter.params.provider.EnumSource;
 class ExactValuesTest {
     private static final ObjectMapper JSON = new ObjectMapper();
 
-    @ParameterizedTest
-    @EnumSource
-    void everyValueIsExact(TestServer server) throws IOException {
-        try (TestDatabase database = server.newDatabase();
-                InputStream cases = getClass().getResourceAsStream("values.jsonl")) {
-            Porthole porthole = database.porthole(Login.READER, Policy.DEFAULT);
+    @Nested
+    class EachCase extends OnEveryServer {
+        private Porthole porthole;
+
+        @Override
+        protected void createFixture(TestServer on) {
+            porthole = database.porthole(Login.READER, Policy.DEFAULT);
+        }
+
+        @TestFactory
+        Stream<DynamicTest> everyValueIsExact() {
             boolean babelfish = database.isBabelfish();
-            SoftAssertions softly = new SoftAssertions();
-            for (JsonNode expected :
-                    JSON.readerFor(JsonNode.class).<JsonNode>readValues(cases).readAll()) {
-                if (expected.get("engine").asText().equals(server.engine().id())
-                        && !(babelfish && expected.has("notOnBabelfish"))) {
-                    String sql = expected.get("sql").asText();
-                    JsonNode answer = JSON.readTree(answer(porthole, sql));
-                    softly.assertThat(String.valueOf(answer.get("rows")))
-                            .as("%s%n%s", sql, answer.path("error"))
-                            .isEqualTo(expected.get("rows").toString());
-                    if (expected.has("columns")) {
-                        softly.assertThat(answer.path("columns").toString())
-                                .as(sql)
-                                .isEqualTo(expected.get("columns").toString());
-                    }
-                }
-            }
-            softly.assertAll();
+            return cases(server.engine())
+                    .filter(each -> !(babelfish && each.json().has("notOnBabelfish")))
+                    .map(each -> each.test(line -> {
+                        JsonNode expected = line.json();
+                        JsonNode answer = JSON.readTree(
+                                answer(porthole, expected.get("sql").asText()));
+                        assertThat(String.valueOf(answer.get("rows")))
+                                .as("%s", answer.path("error"))
+                                .isEqualTo(expected.get("rows").toString());
+                        if (expected.has("columns")) {
+                            assertThat(answer.path("columns").toString())
+                                    .isEqualTo(expected.get("columns").toString());
+                        }
+                    }));
         }
     }
 
-    /** An export reads PostgreSQL through COPY, which has a text format of its own. */
-    @Test
-    void anExportHasTheSameValuesAsAnAnswer() throws IOException {
-        try (TestDatabase database = TestServer.POSTGRES.newDatabase();
-                InputStream cases = getClass().getResourceAsStream("values.jsonl")) {
-            Porthole porthole = database.porthole(Login.READER, Policy.DEFAULT);
-            List<String> queries = new ArrayList<>(List.of(
-                    "SELECT E'a\\tb\\nc\\\\d\\r\\013', '\\N', 'N', '', NULL, (-9223372036854775808)::int8, 0, -7, false",
-                    "SELECT",
-                    "SHOW TimeZone"));
-            JSON.readerFor(JsonNode.class).<JsonNode>readValues(cases).readAll().stream()
-                    .filter(expected -> expected.get("engine").asText().equals("postgres"))
-                    .forEach(expected -> queries.add(expected.get("sql").asText()));
-            for (String sql : queries) {
-                QueryAnswer answer = porthole.query(ENV, sql);
-                StringBuilder expected = new StringBuilder();
-                Csv.appendRow(expected, answer.columns());
-                answer.rows().forEach(row -> Csv.appendRow(expected, row));
-                StringBuilder exported = new StringBuilder();
+    /** An export reads PostgreSQL through COPY, which has a text format of its own. JUnit closes the stream. */
+    @TestFactory
+    Stream<DynamicTest> anExportHasTheSameValuesAsAnAnswer() {
+        TestDatabase database = TestServer.POSTGRES.newDatabase();
+        Porthole porthole = database.porthole(Login.READER, Policy.DEFAULT);
+        return Stream.concat(
+                        Stream.of(
+                                        "SELECT E'a\\tb\\nc\\\\d\\r\\013', '\\N', 'N', '', NULL, (-9223372036854775808)::int8, 0, -7, false",
+                                        "SELECT",
+                                        "SHOW TimeZone")
+                                .map(sql -> DynamicTest.dynamicTest(sql, () -> assertExportedAlike(porthole, sql))),
+                        cases(Engine.POSTGRES)
+                                .map(each -> each.test(line -> assertExportedAlike(
+                                        porthole, line.json().get("sql").asText()))))
+                .onClose(database::close);
+    }
 
-                porthole.export(new ExportRequest(ENV, sql, null, ExportRequest.Layout.CSV), exported);
+    private static void assertExportedAlike(Porthole porthole, String sql) throws IOException {
+        QueryAnswer answer = porthole.query(ENV, sql);
+        StringBuilder expected = new StringBuilder();
+        Csv.appendRow(expected, answer.columns());
+        answer.rows().forEach(row -> Csv.appendRow(expected, row));
+        StringBuilder exported = new StringBuilder();
+        porthole.export(new ExportRequest(ENV, sql, null, ExportRequest.Layout.CSV), exported);
+        assertThat(exported).as("%s", sql).hasToString(expected.toString());
+    }
 
-                assertThat(exported).as(sql).hasToString(expected.toString());
-            }
-        }
+    private static Stream<Corpus.Case> cases(Engine engine) {
+        return Corpus.cases(ExactValuesTest.class, "values.jsonl").filter(each -> each.isFor(engine));
     }
 
     private static String answer(Porthole porthole, String sql) {

@@ -1,6 +1,5 @@
 package dev.porthole.sqlguard.internal.script;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
@@ -14,16 +13,16 @@ import dev.porthole.core.answer.Answer;
 import dev.porthole.core.answer.Format;
 import dev.porthole.core.env.Grants;
 import dev.porthole.core.env.Policy;
+import dev.porthole.sqlguard.testing.Corpus;
 import dev.porthole.sqlguard.testing.TestDatabase;
 import dev.porthole.sqlguard.testing.TestDatabase.Login;
 import dev.porthole.sqlguard.testing.TestServer;
-import java.io.IOException;
-import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
-import org.assertj.core.api.SoftAssertions;
+import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.params.AfterParameterizedClassInvocation;
 import org.junit.jupiter.params.BeforeParameterizedClassInvocation;
@@ -38,7 +37,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 class ScriptMasksTest {
     private static final String[] SECRETS = {"123456789", "98765"};
 
-    private record Case(String script, String outcome) {
+    private record Case(Corpus.Case line, String script, String outcome) {
         boolean fails() {
             return outcome.startsWith("! ");
         }
@@ -125,38 +124,30 @@ class ScriptMasksTest {
         elsewhere = null;
     }
 
-    @Test
-    void eachScriptShowsItsHarmlessColumnsAndNoMaskedValue() throws IOException {
-        List<Case> cases = cases().stream().filter(each -> !each.fails()).toList();
+    @TestFactory
+    Stream<DynamicTest> eachScriptShowsItsHarmlessColumnsAndNoMaskedValue() {
+        List<Case> cases = cases().filter(each -> !each.fails()).toList();
         // A new session on Babelfish takes over a second to read its catalog, so there the cases share one.
-        List<List<Answer>> reports = server == TestServer.SQLSERVER
-                ? runInOneSession(cases)
-                : cases.stream().map(each -> statements(run(each.script()))).toList();
-
-        SoftAssertions softly = new SoftAssertions();
-        for (int index = 0; index < cases.size(); index++) {
-            Case expected = cases.get(index);
-            List<Answer> results = results(reports.get(index));
-            softly.assertThat(results.stream().map(ScriptMasksTest::letters).collect(joining(" ")))
-                    .as(expected.script())
-                    .isEqualTo(expected.outcome());
-            results.forEach(result ->
-                    softly.assertThat(result.toJson()).as(expected.script()).doesNotContain(SECRETS));
-        }
-        softly.assertAll();
+        List<List<Answer>> shared =
+                server == TestServer.SQLSERVER && !cases.isEmpty() ? runInOneSession(cases) : List.of();
+        return cases.stream()
+                .map(each -> each.line().test(line -> {
+                    List<Answer> results = results(
+                            shared.isEmpty() ? statements(run(each.script())) : shared.get(cases.indexOf(each)));
+                    assertThat(results.stream().map(ScriptMasksTest::letters).collect(joining(" ")))
+                            .isEqualTo(each.outcome());
+                    results.forEach(result -> assertThat(result.toJson()).doesNotContain(SECRETS));
+                }));
     }
 
-    @Test
-    void anErrorIsWithheldIfItCouldQuoteAMaskedValue() throws IOException {
-        SoftAssertions softly = new SoftAssertions();
-        cases().stream()
-                .filter(Case::fails)
-                .forEach(each -> softly.assertThat(
-                                catchThrowable(() -> run(each.script())).getMessage())
-                        .as(each.script())
-                        .containsIgnoringCase(each.outcome().substring(2))
-                        .doesNotContain(SECRETS));
-        softly.assertAll();
+    @TestFactory
+    Stream<DynamicTest> anErrorIsWithheldIfItCouldQuoteAMaskedValue() {
+        return cases().filter(Case::fails)
+                .map(each -> each.line()
+                        .test(line -> assertThat(
+                                        catchThrowable(() -> run(each.script())).getMessage())
+                                .containsIgnoringCase(each.outcome().substring(2))
+                                .doesNotContain(SECRETS)));
     }
 
     @Test
@@ -175,7 +166,7 @@ class ScriptMasksTest {
                 .containsExactly("[[2]]", "[[2]]", "[[1]]", "[[3]]", "[[3]]");
     }
 
-    private List<Case> cases() throws IOException {
+    private Stream<Case> cases() {
         char letter = switch (server) {
             case SQLSERVER -> 't';
             case POSTGRES -> 'p';
@@ -183,15 +174,12 @@ class ScriptMasksTest {
             case MYSQL -> 'y';
             case SQLITE -> 'l';
         };
-        try (InputStream text = getClass().getResourceAsStream("scripts.txt")) {
-            return new String(text.readAllBytes(), UTF_8)
-                    .lines()
-                    .filter(line -> !line.isEmpty() && !line.startsWith("#"))
-                    .map(line -> line.split(" \\| ", -1))
-                    .filter(parts -> parts[0].indexOf(letter) >= 0)
-                    .map(parts -> new Case(parts[1].replace("{other}", other).replace("\\n", "\n"), parts[2]))
-                    .toList();
-        }
+        return Corpus.cases(getClass(), "scripts.txt").mapMulti((line, cases) -> {
+            String[] parts = line.text().split(" \\| ", -1);
+            if (parts[0].indexOf(letter) >= 0) {
+                cases.accept(new Case(line, parts[1].replace("{other}", other).replace("\\n", "\n"), parts[2]));
+            }
+        });
     }
 
     /** The statements of each case, which ends at a {@code PRINT}. Those that leave the database only read. */
