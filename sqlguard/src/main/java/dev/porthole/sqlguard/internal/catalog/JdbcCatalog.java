@@ -1,6 +1,5 @@
 package dev.porthole.sqlguard.internal.catalog;
 
-import dev.porthole.core.Engine;
 import dev.porthole.core.PortholeException;
 import dev.porthole.core.names.ObjectName;
 import dev.porthole.core.spi.Call;
@@ -237,7 +236,7 @@ final class JdbcCatalog implements Catalog {
     }
 
     private String currentDatabase() {
-        String named = call.engine() == Engine.SQLITE ? "main" : call.database();
+        String named = call.engine().isFile() ? "main" : call.database();
         if (named != null) {
             return named;
         }

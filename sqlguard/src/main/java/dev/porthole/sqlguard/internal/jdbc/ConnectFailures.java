@@ -2,7 +2,6 @@ package dev.porthole.sqlguard.internal.jdbc;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.porthole.core.Engine;
 import dev.porthole.core.ErrorCode;
 import dev.porthole.core.PortholeException;
 import dev.porthole.core.PortholeException.Subject;
@@ -78,7 +77,7 @@ final class ConnectFailures {
                     endpoint.address() + " does not offer TLS.",
                     "Turn TLS on there, or set tls to off if the network is private.");
         }
-        String setting = endpoint.engine() == Engine.SQLITE ? "path" : "host";
+        String setting = endpoint.engine().isFile() ? "path" : "host";
         return failed(
                 setting,
                 "Could not connect to " + endpoint.address() + ": " + said,

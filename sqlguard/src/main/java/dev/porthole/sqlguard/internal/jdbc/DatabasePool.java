@@ -2,7 +2,6 @@ package dev.porthole.sqlguard.internal.jdbc;
 
 import com.zaxxer.hikari.HikariConfig;
 import com.zaxxer.hikari.pool.HikariPool;
-import dev.porthole.core.Engine;
 import dev.porthole.core.env.Environment;
 import dev.porthole.core.spi.Call;
 import java.sql.Connection;
@@ -36,9 +35,9 @@ final class DatabasePool {
         config.setIdleTimeout(IDLE_MILLIS);
         config.setKeepaliveTime(0);
         config.setValidationTimeout(VALIDATION_MILLIS);
-        // The pool makes each new connection agree with this, and SQLite's cannot be changed once it is open.
+        // The pool makes each new connection agree with this, and a file's mode cannot be changed once it is open.
         config.setReadOnly(
-                environment.engine() == Engine.SQLITE && !environment.endpoint().demo());
+                environment.engine().isFile() && !environment.endpoint().demo());
         config.validate();
         pool = new HikariPool(config);
     }

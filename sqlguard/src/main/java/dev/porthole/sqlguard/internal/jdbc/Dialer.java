@@ -34,7 +34,7 @@ final class Dialer implements AutoCloseable {
         Dial dial = new Dial(
                 call.endpoint(),
                 call.database(),
-                call.engine() == Engine.SQLITE
+                call.engine().isFile()
                         ? null
                         : call.passwords().find(call.environment()).orElse(null),
                 tunnel == null ? null : tunnel.address(),
@@ -78,7 +78,7 @@ final class Dialer implements AutoCloseable {
     @Nullable
     SshTunnel tunnel(Endpoint endpoint) {
         String jumpHost = endpoint.ssh();
-        if (jumpHost == null || endpoint.engine() == Engine.SQLITE) {
+        if (jumpHost == null || endpoint.engine().isFile()) {
             return null;
         }
         if (endpoint.instance() != null && endpoint.port() == null) {

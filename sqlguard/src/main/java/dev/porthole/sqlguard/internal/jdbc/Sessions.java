@@ -116,7 +116,7 @@ public final class Sessions implements AutoCloseable {
 
     private static String tls(Endpoint endpoint, boolean encrypted) {
         if (!encrypted) {
-            return endpoint.engine() == Engine.SQLITE ? "not applicable" : "off";
+            return endpoint.engine().isFile() ? "not applicable" : "off";
         }
         return endpoint.effectiveTls().equals(Optional.of(Endpoint.Tls.VERIFY))
                 ? "verified"

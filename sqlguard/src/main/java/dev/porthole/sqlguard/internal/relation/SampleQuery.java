@@ -66,8 +66,7 @@ public final class SampleQuery {
         String sql = "SELECT * FROM (" + select(0, limit, "") + ") oldest" + newest;
         if (inScript) {
             // The transaction and its settings are the script's own. With no fetch size, PostgreSQL's driver would
-            // leave
-            // the table in use, and the script could not alter it.
+            // leave the table in use, and the script could not alter it.
             try (Statement statement = session.execute(sql, List.of(), 0, 2 * limit + 1)) {
                 return read(statement.getResultSet(), limit);
             }
