@@ -6,6 +6,7 @@ import dev.porthole.core.env.Policy;
 import dev.porthole.core.env.Secret;
 import dev.porthole.core.spi.Call;
 import dev.porthole.sqlguard.internal.Engines;
+import dev.porthole.sqlguard.internal.guard.Guards;
 import dev.porthole.sqlguard.internal.jdbc.Sessions;
 import dev.porthole.sqlguard.internal.relation.Relation;
 import dev.porthole.sqlguard.internal.sql.QualifiedName;
@@ -18,7 +19,7 @@ public final class Lookups {
     private Lookups() {}
 
     public static Relation relation(TestDatabase database, Login login, String... parts) {
-        QualifiedName name = QualifiedName.of(database.engine(), parts);
+        QualifiedName name = QualifiedName.of(Guards.dialect(database.engine()).grammar(), parts);
         return read(
                 database,
                 login,

@@ -22,7 +22,6 @@ import dev.porthole.core.spi.catalog.Terms;
 import dev.porthole.sqlguard.internal.gate.Gate;
 import dev.porthole.sqlguard.internal.jdbc.Session;
 import dev.porthole.sqlguard.internal.jdbc.Sessions;
-import dev.porthole.sqlguard.internal.sql.QualifiedName;
 import java.sql.SQLException;
 import java.util.EnumSet;
 import java.util.HashMap;
@@ -194,8 +193,8 @@ final class JdbcCatalog implements Catalog {
 
     @Override
     public List<ColumnMask> masks(ObjectName relation) {
-        QualifiedName name = QualifiedName.of(call.engine(), relation.schema(), relation.name());
-        return sessions.read(call, session -> gate.masks(session, name));
+
+        return sessions.read(call, session -> gate.masks(session, relation));
     }
 
     @Override

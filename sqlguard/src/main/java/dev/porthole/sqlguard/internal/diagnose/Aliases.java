@@ -2,9 +2,9 @@ package dev.porthole.sqlguard.internal.diagnose;
 
 import dev.porthole.sqlguard.internal.guard.CheckedSql;
 import dev.porthole.sqlguard.internal.sql.Token;
+import dev.porthole.sqlguard.internal.sql.TokenList;
 import java.util.BitSet;
 import java.util.HashSet;
-import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
@@ -17,7 +17,7 @@ public final class Aliases {
     private final Map<String, Set<String>> tables = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
 
     public Aliases(CheckedSql sql) {
-        List<Token> tokens = sql.tokens();
+        TokenList tokens = sql.tokens();
         BitSet inFrom = new BitSet();
         for (int i = 0; i < tokens.size(); i++) {
             Token token = tokens.get(i);
@@ -38,17 +38,12 @@ public final class Aliases {
         return named.size() == 1 ? named.iterator().next() : alias;
     }
 
-    private void readTable(List<Token> tokens, int start) {
-        int name = start;
-        while (name + 2 < tokens.size() && tokens.get(name + 1).isSymbol(".")) {
-            name += 2;
-        }
-        int alias = name + 1 < tokens.size() && tokens.get(name + 1).is("AS") ? name + 2 : name + 1;
-        if (alias < tokens.size()
-                && tokens.get(name).isName()
-                && tokens.get(alias).isName()) {
-            tables.computeIfAbsent(tokens.get(alias).value(), key -> new HashSet<>())
-                    .add(tokens.get(name).value());
+    private void readTable(TokenList tokens, int start) {
+        int end = tokens.nameEnd(start, Token::isName);
+        Token name = tokens.at(end - 1);
+        Token alias = tokens.at(tokens.at(end).is("AS") ? end + 1 : end);
+        if (name.isName() && alias.isName()) {
+            tables.computeIfAbsent(alias.value(), key -> new HashSet<>()).add(name.value());
         }
     }
 }

@@ -250,7 +250,7 @@ final class AllowList {
 
     private QualifiedName elementOf(QualifiedName type) {
         String name = type.last().text();
-        return name.startsWith("_") ? QualifiedName.of(facts.engine(), type.qualifier(1), name.substring(1)) : type;
+        return name.startsWith("_") ? QualifiedName.of(facts.grammar(), type.qualifier(1), name.substring(1)) : type;
     }
 
     /** The same answer whether the object is hidden or does not exist. */

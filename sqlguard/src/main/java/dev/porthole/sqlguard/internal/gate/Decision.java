@@ -12,7 +12,7 @@ import dev.porthole.sqlguard.internal.lineage.Semantics;
 import dev.porthole.sqlguard.internal.lineage.Sources;
 import dev.porthole.sqlguard.internal.lineage.Taint;
 import dev.porthole.sqlguard.internal.lineage.Trace;
-import dev.porthole.sqlguard.internal.parse.CopiedQuery;
+import dev.porthole.sqlguard.internal.parse.NormalizedQuery;
 import dev.porthole.sqlguard.internal.parse.ParsedQuery;
 import dev.porthole.sqlguard.internal.parse.Untraceable;
 import dev.porthole.sqlguard.internal.relation.Facts;
@@ -41,7 +41,7 @@ final class Decision {
         return parsed.tables().stream().map(QualifiedName::toString).toList();
     }
 
-    /** Whether it holds for any statement with the same copy and the same literals where it read them, for as long as its facts do. */
+    /** Whether it holds for any statement with the same shape and the same literals where it read them, for as long as its facts do. */
     boolean isLasting() {
         return traced && facts.isLasting();
     }
@@ -52,12 +52,12 @@ final class Decision {
     }
 
     /** Throws {@code not_allowed}. */
-    Leave onQuery(Supplier<CopiedQuery> copied) {
-        CopiedQuery query;
+    Leave onQuery(Supplier<NormalizedQuery> normalized) {
+        NormalizedQuery query;
         ParsedQuery parsed;
         try {
-            query = copied.get();
-            parsed = Definitions.parse(query.copy());
+            query = normalized.get();
+            parsed = Definitions.parse(query.shape());
             if (AllowList.applies(facts.call())) {
                 new AllowList(facts, sources.semantics()).check(parsed);
             }
@@ -70,7 +70,7 @@ final class Decision {
         return masks(query, parsed);
     }
 
-    private Leave masks(CopiedQuery query, ParsedQuery parsed) {
+    private Leave masks(NormalizedQuery query, ParsedQuery parsed) {
         List<String> tables = tablesOf(parsed);
         if (!policy.masks()) {
             return Leave.unmasked(tables);

@@ -1,19 +1,17 @@
 package dev.porthole.sqlguard.internal.gate;
 
-import dev.porthole.core.Engine;
 import dev.porthole.sqlguard.internal.lineage.Definitions;
 import dev.porthole.sqlguard.internal.parse.ParseParts;
 import dev.porthole.sqlguard.internal.parse.ParsedQuery;
 import dev.porthole.sqlguard.internal.parse.Untraceable;
 import dev.porthole.sqlguard.internal.relation.LruCache;
-import dev.porthole.sqlguard.internal.sql.Name;
+import dev.porthole.sqlguard.internal.sql.Grammar;
 import dev.porthole.sqlguard.internal.sql.QualifiedName;
 import dev.porthole.sqlguard.internal.sql.Token;
-import java.util.ArrayList;
+import dev.porthole.sqlguard.internal.sql.TokenList;
 import java.util.BitSet;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
-import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -42,31 +40,31 @@ record DefinitionNames(
     /** Discovery asks about every view of a database on each call. */
     private static final LruCache<Key, DefinitionNames> KNOWN = new LruCache<>(10_000);
 
-    private record Key(Engine engine, String text, boolean query) {}
+    private record Key(Grammar grammar, String text, boolean query) {}
 
     /** Empty for a text that is withheld, or that is not in the engine's language. */
     static Optional<DefinitionNames> of(ParseParts parts, @Nullable String text, boolean query) {
         if (text == null) {
             return Optional.empty();
         }
-        Engine engine = parts.dialect().engine();
-        Key key = new Key(engine, text, query);
+        Grammar grammar = parts.grammar();
+        Key key = new Key(grammar, text, query);
         DefinitionNames known = KNOWN.get(key);
         if (known == null) {
             Definitions definitions = new Definitions(parts);
             known = definitions
                     .tokens(text)
-                    .map(tokens -> query ? parse(engine, definitions, tokens) : scan(engine, tokens))
+                    .map(tokens -> query ? parse(grammar, definitions, tokens) : scan(grammar, tokens))
                     .orElse(null);
             KNOWN.set(key, text.length() > LONGEST_KEPT ? null : known);
         }
         return Optional.ofNullable(known);
     }
 
-    private static DefinitionNames parse(Engine engine, Definitions definitions, List<Token> tokens) {
-        DefinitionNames scanned = scan(engine, tokens);
+    private static DefinitionNames parse(Grammar grammar, Definitions definitions, TokenList tokens) {
+        DefinitionNames scanned = scan(grammar, tokens);
         try {
-            ParsedQuery parsed = Definitions.parse(definitions.query(tokens).copy());
+            ParsedQuery parsed = Definitions.parse(definitions.query(tokens).shape());
             return new DefinitionNames(
                     true,
                     parsed.tables(),
@@ -80,7 +78,7 @@ record DefinitionNames(
         }
     }
 
-    private static DefinitionNames scan(Engine engine, List<Token> tokens) {
+    private static DefinitionNames scan(Grammar grammar, TokenList tokens) {
         Set<QualifiedName> tables = new LinkedHashSet<>();
         Set<QualifiedName> words = new LinkedHashSet<>();
         Set<QualifiedName> functions = new LinkedHashSet<>();
@@ -91,10 +89,8 @@ record DefinitionNames(
         boolean runsText = false;
         for (int index = 0; index < tokens.size(); ) {
             Token token = tokens.get(index);
-            List<Name> parts = new ArrayList<>();
-            int end = readName(engine, tokens, index, parts);
-            QualifiedName name = new QualifiedName(List.copyOf(parts));
-            if (parts.isEmpty()) {
+            int end = grammar.isName(token) ? tokens.nameEnd(index, grammar::isName) : index + 1;
+            if (!grammar.isName(token)) {
                 if (token.isSymbol("(")) {
                     inFrom.set(token.depth() + 1, tableIsDue);
                 } else {
@@ -105,7 +101,8 @@ record DefinitionNames(
                 tableIsDue = BEFORE_A_TABLE.contains(token.keyword());
                 inFrom.set(token.depth(), tableIsDue);
             } else {
-                boolean called = end < tokens.size() && tokens.get(end).isSymbol("(");
+                QualifiedName name = QualifiedName.of(grammar, tokens, index, end);
+                boolean called = tokens.at(end).isSymbol("(");
                 (tableIsDue ? tables : words).add(name);
                 if (called) {
                     (tableIsDue ? tableFunctions : functions).add(name);
@@ -121,23 +118,5 @@ record DefinitionNames(
             index = end;
         }
         return new DefinitionNames(false, tables, words, functions, tableFunctions, quotedCalls, runsText);
-    }
-
-    /** Adds the parts of the name that starts here, if one does, and returns where the next token is. */
-    private static int readName(Engine engine, List<Token> tokens, int start, List<Name> parts) {
-        int index = start;
-        // Where a name belongs, SQLite takes a string for one.
-        while (index < tokens.size()
-                && (tokens.get(index).isName()
-                        || (engine == Engine.SQLITE && tokens.get(index).kind() == Token.Kind.STRING))) {
-            parts.add(Name.of(engine, tokens.get(index++)));
-            if (index == tokens.size() || !tokens.get(index).isSymbol(".")) {
-                break;
-            }
-            while (++index < tokens.size() && tokens.get(index).isSymbol(".")) {
-                parts.add(Name.quoted(engine, ""));
-            }
-        }
-        return Math.max(index, start + 1);
     }
 }

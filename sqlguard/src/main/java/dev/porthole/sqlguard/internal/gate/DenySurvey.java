@@ -150,6 +150,6 @@ public final class DenySurvey implements DenyTracer.Tables {
     }
 
     private String key(String name) {
-        return Name.quoted(facts.engine(), name).key();
+        return Name.quoted(facts.grammar(), name).key();
     }
 }

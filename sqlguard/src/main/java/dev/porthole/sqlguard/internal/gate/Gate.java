@@ -4,6 +4,7 @@ import dev.porthole.core.Engine;
 import dev.porthole.core.PortholeException;
 import dev.porthole.core.env.Endpoint;
 import dev.porthole.core.env.Policy;
+import dev.porthole.core.names.ObjectName;
 import dev.porthole.core.spi.Call;
 import dev.porthole.core.spi.catalog.CatalogObject;
 import dev.porthole.core.spi.catalog.ColumnMask;
@@ -17,10 +18,10 @@ import dev.porthole.sqlguard.internal.lineage.Lookups;
 import dev.porthole.sqlguard.internal.lineage.Report;
 import dev.porthole.sqlguard.internal.lineage.Sources;
 import dev.porthole.sqlguard.internal.lineage.Trait;
-import dev.porthole.sqlguard.internal.parse.CopiedQuery;
 import dev.porthole.sqlguard.internal.parse.Literals;
+import dev.porthole.sqlguard.internal.parse.NormalizedQuery;
 import dev.porthole.sqlguard.internal.parse.ParsedQuery;
-import dev.porthole.sqlguard.internal.parse.ParserCopy;
+import dev.porthole.sqlguard.internal.parse.QueryShape;
 import dev.porthole.sqlguard.internal.parse.Untraceable;
 import dev.porthole.sqlguard.internal.relation.Facts;
 import dev.porthole.sqlguard.internal.relation.LruCache;
@@ -45,7 +46,7 @@ public final class Gate {
     /** All that a decision depends on, besides the catalog, the samples and a few literals. */
     private record Question(
             String environment,
-            ParserCopy copy,
+            QueryShape shape,
             Endpoint endpoint,
             @Nullable String database,
             Policy policy) {}
@@ -67,9 +68,9 @@ public final class Gate {
                     : Optional.of(table == null ? List.of() : List.of(table.toString()));
         }
         try {
-            ParserCopy copy =
-                    CopiedQuery.of(sql.engine(), sql.tokens(), List.of()).copy();
-            return Optional.of(copy.namesNothing() ? List.of() : Decision.tablesOf(Definitions.parse(copy)));
+            QueryShape shape =
+                    NormalizedQuery.of(sql.grammar(), sql.tokens(), List.of()).shape();
+            return Optional.of(shape.namesNothing() ? List.of() : Decision.tablesOf(Definitions.parse(shape)));
         } catch (Untraceable untraceable) {
             return Optional.empty();
         }
@@ -87,7 +88,8 @@ public final class Gate {
     }
 
     /** How queries treat each column of a table or a view; empty if there is none by this name. */
-    public List<ColumnMask> masks(Session session, QualifiedName name) throws SQLException {
+    public List<ColumnMask> masks(Session session, ObjectName relation) throws SQLException {
+        QualifiedName name = QualifiedName.of(parts(session.call()).grammar(), relation.schema(), relation.name());
         try {
             return masks(facts(session, true), name);
         } catch (SQLException error) {
@@ -138,7 +140,7 @@ public final class Gate {
             return new Admission(unrestricted(session, sql, fresh), sql, parameters, false);
         }
         try {
-            CopiedQuery query = sql.isQuery() ? copied(sql, parameters) : null;
+            NormalizedQuery query = sql.isQuery() ? normalized(sql, parameters) : null;
             Remembered decided = sql.isQuery()
                     ? decideOnQuery(session, sql, parameters, query, fresh)
                     : decideOnReport(session, sql);
@@ -174,12 +176,12 @@ public final class Gate {
             return Leave.unmasked(tablesOf(parts(session.call()), sql).orElse(null));
         }
         try {
-            ParserCopy copy =
-                    CopiedQuery.of(sql.engine(), sql.tokens(), List.of()).copy();
-            if (copy.namesNothing()) {
+            QueryShape shape =
+                    NormalizedQuery.of(sql.grammar(), sql.tokens(), List.of()).shape();
+            if (shape.namesNothing()) {
                 return Leave.unmasked(List.of());
             }
-            ParsedQuery parsed = Definitions.parse(copy);
+            ParsedQuery parsed = Definitions.parse(shape);
             boolean calls =
                     !parsed.functions().isEmpty() || !parsed.tableFunctions().isEmpty();
             if (calls && functionsKeepState(session)) {
@@ -211,14 +213,15 @@ public final class Gate {
             Session session,
             CheckedSql sql,
             List<@Nullable Object> parameters,
-            @Nullable CopiedQuery query,
+            @Nullable NormalizedQuery query,
             boolean fresh) {
-        if (query != null && query.copy().namesNothing()) {
+        if (query != null && query.shape().namesNothing()) {
             return withoutMasks(List.of());
         }
         Call call = session.call();
-        Question question = query != null && query.copy().isSmall()
-                ? new Question(call.environment().name(), query.copy(), call.endpoint(), call.database(), call.policy())
+        Question question = query != null && query.shape().isSmall()
+                ? new Question(
+                        call.environment().name(), query.shape(), call.endpoint(), call.database(), call.policy())
                 : null;
         if (query != null && question != null) {
             Remembered known = fresh ? null : decisions.get(question);
@@ -232,9 +235,9 @@ public final class Gate {
         Facts facts = facts(session, fresh);
         Decision decision = new Decision(facts, parts(call).semantics(), sql);
         try {
-            // With no copy, making one again throws the reason.
+            // With no shape, making one again throws the reason.
             Leave leave = decision.onQuery(
-                    () -> query != null ? query : CopiedQuery.of(sql.engine(), sql.tokens(), parameters));
+                    () -> query != null ? query : NormalizedQuery.of(sql.grammar(), sql.tokens(), parameters));
             Remembered decided = new Remembered(
                     leave.withRechecks(facts.rechecks()),
                     decision.lookups(),
@@ -254,9 +257,9 @@ public final class Gate {
     }
 
     /** Null for a query whose syntax is not known. */
-    private static @Nullable CopiedQuery copied(CheckedSql sql, List<@Nullable Object> parameters) {
+    private static @Nullable NormalizedQuery normalized(CheckedSql sql, List<@Nullable Object> parameters) {
         try {
-            return CopiedQuery.of(sql.engine(), sql.tokens(), parameters);
+            return NormalizedQuery.of(sql.grammar(), sql.tokens(), parameters);
         } catch (Untraceable untraceable) {
             return null;
         }

@@ -4,43 +4,31 @@ import dev.porthole.core.ErrorCode;
 import dev.porthole.core.PortholeException;
 import dev.porthole.sqlguard.internal.sql.Place;
 import dev.porthole.sqlguard.internal.sql.Token;
-import dev.porthole.sqlguard.internal.sql.Token.Kind;
+import dev.porthole.sqlguard.internal.sql.TokenList;
 import java.util.BitSet;
-import java.util.List;
 
 /** A statement that the rules are looking at. Its parentheses are balanced. */
-public final class Candidate {
-    private static final Token NOTHING = new Token(Kind.SYMBOL, "", "", -1, -1, 0);
+public final class Candidate extends TokenList {
     private static final int LONGEST_QUOTATION = 64;
 
     private final CheckedSql sql;
-    private final List<Token> tokens;
-    private final int[] partners;
     private final BitSet cteNames = new BitSet();
 
     Candidate(CheckedSql sql) {
+        super(sql.tokens());
         this.sql = sql;
-        this.tokens = sql.tokens();
-        this.partners = new int[tokens.size()];
-        pairParentheses();
+        for (int index = 0; index < size(); index++) {
+            if (get(index).isSymbol(")") && partner(index) < 0) {
+                throw unbalanced(index, " closes nothing.");
+            }
+        }
+        if (lastUnclosed() >= 0) {
+            throw unbalanced(lastUnclosed(), " is never closed.");
+        }
     }
 
     public CheckedSql sql() {
         return sql;
-    }
-
-    public int size() {
-        return tokens.size();
-    }
-
-    /** The token at this index; beyond either end, one that matches nothing. */
-    public Token at(int index) {
-        return index >= 0 && index < tokens.size() ? tokens.get(index) : NOTHING;
-    }
-
-    /** The index of the other half of the parenthesis at this index. */
-    public int partner(int index) {
-        return partners[index];
     }
 
     /** Whether a dot touches this token from the left, which makes a name of any word. */
@@ -86,28 +74,6 @@ public final class Candidate {
                 text.length() > LONGEST_QUOTATION ? text.substring(0, LONGEST_QUOTATION) + "…" : text;
         };
         return name + " at " + Place.of(sql.source(), token.start());
-    }
-
-    private void pairParentheses() {
-        // While a parenthesis is open, its slot points to the one around it.
-        int open = -1;
-        for (int index = 0; index < tokens.size(); index++) {
-            if (at(index).isSymbol("(")) {
-                partners[index] = open;
-                open = index;
-            } else if (at(index).isSymbol(")")) {
-                if (open < 0) {
-                    throw unbalanced(index, " closes nothing.");
-                }
-                int outer = partners[open];
-                partners[open] = index;
-                partners[index] = open;
-                open = outer;
-            }
-        }
-        if (open >= 0) {
-            throw unbalanced(open, " is never closed.");
-        }
     }
 
     private PortholeException unbalanced(int index, String fault) {

@@ -1,8 +1,11 @@
 package dev.porthole.sqlguard.internal.guard;
 
-import dev.porthole.core.Engine;
+import dev.porthole.sqlguard.internal.sql.Dialect;
+import dev.porthole.sqlguard.internal.sql.Grammar;
 import dev.porthole.sqlguard.internal.sql.Token;
-import java.util.List;
+import dev.porthole.sqlguard.internal.sql.TokenList;
+import java.math.BigInteger;
+import java.util.Optional;
 
 /**
  * One statement that the guard has passed.
@@ -10,10 +13,34 @@ import java.util.List;
  * @param source the user's text, which the tokens' positions point into
  * @param tokens the statement's own, without the semicolons or {@code GO} around it; never empty
  */
-public record CheckedSql(Engine engine, String source, List<Token> tokens) {
+public record CheckedSql(Dialect dialect, String source, TokenList tokens) {
+    public Grammar grammar() {
+        return dialect.grammar();
+    }
+
     /** What runs: the user's own text from the first token to the last. */
     public String text() {
         return source.substring(start(), end());
+    }
+
+    /** Its text before a position. */
+    public String upTo(int position) {
+        return source.substring(start(), position);
+    }
+
+    /** Its text from a position on. */
+    public String from(int position) {
+        return source.substring(position, end());
+    }
+
+    /** Its text with the whole number at {@code index} brought down to {@code most}; empty if there is none. */
+    public Optional<String> withAtMost(int index, int most) {
+        Token number = tokens.at(index);
+        if (number.kind() != Token.Kind.NUMBER || !number.value().chars().allMatch(Character::isDigit)) {
+            return Optional.empty();
+        }
+        boolean lower = new BigInteger(number.value()).compareTo(BigInteger.valueOf(most)) > 0;
+        return Optional.of(lower ? upTo(number.start()) + most + from(number.end()) : text());
     }
 
     public int start() {

@@ -1,10 +1,10 @@
 package dev.porthole.sqlguard.internal.guard;
 
 import dev.porthole.core.PortholeException;
-import dev.porthole.sqlguard.internal.sql.Dialect;
 import dev.porthole.sqlguard.internal.sql.Lexer;
 import dev.porthole.sqlguard.internal.sql.Place;
 import dev.porthole.sqlguard.internal.sql.Token;
+import dev.porthole.sqlguard.internal.sql.TokenList;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -16,10 +16,10 @@ public final class Guard {
     private Guard() {}
 
     /** Passes the statement, or throws {@code not_read_only} or {@code invalid_request}. */
-    public static CheckedSql check(Dialect dialect, String sql) {
+    public static CheckedSql check(GuardedDialect dialect, String sql) {
         requireSendable(sql);
         Lexer lexer = new Lexer(dialect, sql);
-        CheckedSql checked = new CheckedSql(dialect.engine(), sql, withoutSeparators(dialect, sql, read(lexer, sql)));
+        CheckedSql checked = new CheckedSql(dialect, sql, withoutSeparators(dialect, sql, read(lexer, sql)));
         Candidate statement = new Candidate(checked);
         QueryHeads.check(dialect, statement);
         requireOne(dialect, statement);
@@ -70,7 +70,7 @@ public final class Guard {
         return tokens;
     }
 
-    private static List<Token> withoutSeparators(Dialect dialect, String sql, List<Token> tokens) {
+    private static TokenList withoutSeparators(GuardedDialect dialect, String sql, List<Token> tokens) {
         int from = 0;
         int to = tokens.size();
         while (from < to && separates(dialect, sql, tokens.get(from))) {
@@ -82,10 +82,10 @@ public final class Guard {
         if (from == to) {
             throw PortholeException.invalid("The SQL holds no statement.", "Send one SELECT.");
         }
-        return List.copyOf(tokens.subList(from, to));
+        return TokenList.of(List.copyOf(tokens.subList(from, to)));
     }
 
-    private static void requireOne(Dialect dialect, Candidate statement) {
+    private static void requireOne(GuardedDialect dialect, Candidate statement) {
         String sql = statement.sql().source();
         for (int index = 1; index < statement.size(); index++) {
             if (separates(dialect, sql, statement.at(index - 1)) && !separates(dialect, sql, statement.at(index))) {
@@ -94,7 +94,7 @@ public final class Guard {
         }
     }
 
-    private static boolean separates(Dialect dialect, String sql, Token token) {
+    private static boolean separates(GuardedDialect dialect, String sql, Token token) {
         return token.isSymbol(";") || dialect.separatesBatches(sql, token);
     }
 }

@@ -1,7 +1,6 @@
 package dev.porthole.sqlguard.internal.guard;
 
 import dev.porthole.core.PortholeException;
-import dev.porthole.sqlguard.internal.sql.Dialect;
 import dev.porthole.sqlguard.internal.sql.Token;
 
 /**
@@ -9,15 +8,15 @@ import dev.porthole.sqlguard.internal.sql.Token;
  * CTEs. Going by place lets {@code update} be a column's name where the engine allows that.
  */
 final class QueryHeads {
-    private final Dialect dialect;
+    private final GuardedDialect dialect;
     private final Candidate statement;
 
-    private QueryHeads(Dialect dialect, Candidate statement) {
+    private QueryHeads(GuardedDialect dialect, Candidate statement) {
         this.dialect = dialect;
         this.statement = statement;
     }
 
-    static void check(Dialect dialect, Candidate statement) {
+    static void check(GuardedDialect dialect, Candidate statement) {
         QueryHeads heads = new QueryHeads(dialect, statement);
         if (!dialect.isReport(statement)) {
             heads.requireQuery(0);

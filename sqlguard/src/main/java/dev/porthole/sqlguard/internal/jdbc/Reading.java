@@ -1,10 +1,13 @@
 package dev.porthole.sqlguard.internal.jdbc;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.porthole.sqlguard.internal.guard.CheckedSql;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.util.Optional;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** How an engine runs a read: the transaction around it, its row cap and its count. */
@@ -60,5 +63,10 @@ public interface Reading {
 
     default void bind(PreparedStatement statement, int index, @Nullable Object value) throws SQLException {
         statement.setObject(index, value);
+    }
+
+    /** {@code c1, c2, …}: names for the columns of a counted query, whose own may be missing or repeated. */
+    static String columnNames(int count) {
+        return IntStream.rangeClosed(1, count).mapToObj(number -> "c" + number).collect(joining(", "));
     }
 }

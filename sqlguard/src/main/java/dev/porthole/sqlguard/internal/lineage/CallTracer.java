@@ -175,7 +175,7 @@ final class CallTracer {
         return taints.size() == 3 ? rule.either(value, taints.get(2)) : value;
     }
 
-    /** The copy has a type as if it were a column or a call. */
+    /** The query's shape has a type as if it were a column or a call. */
     private @Nullable Taint converted(Term type, Term value, Scope scope) {
         String name = null;
         if (type instanceof Term.Reference bare) {
@@ -238,7 +238,7 @@ final class CallTracer {
         }
         Taint document = arguments.get(0);
         if (operation == Operation.MEMBERS && document.form() == Taint.Form.TEXT) {
-            Name key = Name.quoted(trace.sources().engine(), "key");
+            Name key = Name.quoted(trace.sources().grammar(), "key");
             return Optional.of(List.of(
                     Column.named(key, JsonTracer.keysOf(document)), Column.run(Taint.derived(document.label()))));
         }

@@ -32,7 +32,7 @@ final class Constants {
     }
 
     OptionalInt integer(Term term) {
-        // MySQL writes -(1) in a view's definition, which the copy has as a difference from a made-up 0.
+        // MySQL writes -(1) in a view's definition, which the query's shape has as a difference from a made-up 0.
         if (term instanceof Term.Chain chain
                 && chain.operators().equals(List.of("-"))
                 && chain.parts().get(0).equals(new Term.Literal(Term.Literal.Kind.NUMBER, 0, Term.Literal.NO_SLOT))) {

@@ -1,23 +1,24 @@
 package dev.porthole.sqlguard.internal.lineage;
 
 import dev.porthole.core.PortholeException;
-import dev.porthole.sqlguard.internal.parse.CopiedQuery;
+import dev.porthole.sqlguard.internal.parse.NormalizedQuery;
 import dev.porthole.sqlguard.internal.parse.ParseParts;
 import dev.porthole.sqlguard.internal.parse.ParsedQuery;
-import dev.porthole.sqlguard.internal.parse.ParserCopy;
+import dev.porthole.sqlguard.internal.parse.QueryShape;
 import dev.porthole.sqlguard.internal.parse.Untraceable;
 import dev.porthole.sqlguard.internal.relation.LruCache;
 import dev.porthole.sqlguard.internal.sql.AbridgedTokens;
 import dev.porthole.sqlguard.internal.sql.Lexer;
 import dev.porthole.sqlguard.internal.sql.Token;
+import dev.porthole.sqlguard.internal.sql.TokenList;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the text of views and functions, and of queries, through one cache of parses. */
 public final class Definitions {
-    /** A parse depends on nothing but the copy, so all gates can share it. */
-    private static final LruCache<ParserCopy, ParsedQuery> PARSES = new LruCache<>(256);
+    /** A parse depends on nothing but the shape, so all gates can share it. */
+    private static final LruCache<QueryShape, ParsedQuery> PARSES = new LruCache<>(256);
 
     private final ParseParts engine;
 
@@ -25,19 +26,19 @@ public final class Definitions {
         this.engine = engine;
     }
 
-    public static ParsedQuery parse(ParserCopy copy) {
-        ParsedQuery parsed = PARSES.get(copy);
+    public static ParsedQuery parse(QueryShape shape) {
+        ParsedQuery parsed = PARSES.get(shape);
         if (parsed == null) {
-            parsed = copy.parse();
-            if (copy.isSmall()) {
-                PARSES.set(copy, parsed);
+            parsed = shape.parse();
+            if (shape.isSmall()) {
+                PARSES.set(shape, parsed);
             }
         }
         return parsed;
     }
 
     /** Empty for a text that is withheld, or that is not in the engine's language. */
-    public Optional<List<Token>> tokens(@Nullable String text) {
+    public Optional<TokenList> tokens(@Nullable String text) {
         try {
             return text == null ? Optional.empty() : Optional.of(Lexer.tokens(engine.dialect(), text));
         } catch (PortholeException unterminated) {
@@ -46,16 +47,16 @@ public final class Definitions {
     }
 
     /** As {@link #tokens}, for a statement that may hold millions of values. */
-    public Optional<List<Token>> abridged(String text) {
+    public Optional<TokenList> abridged(String text) {
         try {
-            return Optional.of(AbridgedTokens.of(engine.dialect(), text));
+            return Optional.of(new AbridgedTokens().read(engine.dialect(), text));
         } catch (PortholeException unterminated) {
             return Optional.empty();
         }
     }
 
     /** The query of a definition, which may be all of the statement that made a view or an inline function. */
-    public CopiedQuery query(List<Token> definition) {
+    public NormalizedQuery query(List<Token> definition) {
         int start = 0;
         int end = definition.size();
         if (end > 0 && (definition.get(0).is("CREATE") || definition.get(0).is("ALTER"))) {
@@ -75,7 +76,7 @@ public final class Definitions {
         if (start >= end) {
             throw new Untraceable("its definition holds no query");
         }
-        return CopiedQuery.of(engine.dialect().engine(), definition.subList(start, end), List.of());
+        return NormalizedQuery.of(engine.grammar(), definition.subList(start, end), List.of());
     }
 
     private static boolean opensBody(List<Token> definition, int index) {

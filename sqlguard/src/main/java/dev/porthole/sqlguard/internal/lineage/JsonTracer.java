@@ -84,7 +84,7 @@ final class JsonTracer {
                 : constants.text(term).flatMap(read);
     }
 
-    /** More than one path makes an array, and the copy has a NULL where a type to convert to was named. */
+    /** More than one path makes an array, and the query's shape has a NULL where a type to convert to was named. */
     private Optional<Taint> atPaths(Taint document, List<Term> paths) {
         List<Taint> parts = new ArrayList<>();
         for (Term path : paths) {

@@ -9,6 +9,7 @@ import dev.porthole.sqlguard.internal.relation.Relation;
 import dev.porthole.sqlguard.internal.sql.Name;
 import dev.porthole.sqlguard.internal.sql.QualifiedName;
 import dev.porthole.sqlguard.internal.sql.Token;
+import dev.porthole.sqlguard.internal.sql.TokenList;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -25,7 +26,6 @@ import org.jspecify.annotations.Nullable;
  * only if it has no way to reach a sensitive column of one.
  */
 public final class Mentions {
-    private static final Token NOTHING = new Token(Token.Kind.SYMBOL, ";", "", 0, 0, 0);
     private static final Set<String> RUNS_TEXT = Set.of(
             "SP_EXECUTESQL",
             "PREPARE",
@@ -43,7 +43,7 @@ public final class Mentions {
     private static final Set<String> AFTER_A_TABLE =
             Set.of("LEFT", "RIGHT", "INNER", "FULL", "CROSS", "LIMIT", "OFFSET", "USING", "TABLESAMPLE", "SET");
 
-    private final List<Token> tokens;
+    private final TokenList tokens;
     private final Sources sources;
     private final Engine engine;
     private final @Nullable Relation owner;
@@ -53,12 +53,13 @@ public final class Mentions {
     private record Mention(QualifiedName name, int start, int end) {}
 
     public Mentions(List<Token> tokens, Sources sources, @Nullable Relation owner) {
-        this.tokens = tokens;
+        this.tokens = TokenList.of(tokens);
         this.sources = sources;
         this.engine = sources.engine();
         this.owner = owner;
         for (int index = 0; index < tokens.size(); ) {
-            index = isName(at(index)) && !NEVER_NAMES.contains(at(index).keyword()) ? mention(index) : index + 1;
+            Token token = tokens.get(index);
+            index = isName(token) && !NEVER_NAMES.contains(token.keyword()) ? mention(index) : index + 1;
         }
     }
 
@@ -76,23 +77,17 @@ public final class Mentions {
     }
 
     private int mention(int start) {
-        List<Name> parts = new ArrayList<>(List.of(Name.of(engine, at(start))));
-        int end = start + 1;
-        while (at(end).isSymbol(".") && (isName(at(end + 1)) || at(end + 1).isSymbol("."))) {
-            boolean omitted = at(end + 1).isSymbol(".");
-            parts.add(omitted ? Name.quoted(engine, "") : Name.of(engine, at(end + 1)));
-            end += omitted ? 1 : 2;
-        }
-        mentions.add(new Mention(new QualifiedName(parts), start, end));
+        int end = tokens.nameEnd(start, this::isName);
+        mentions.add(new Mention(QualifiedName.of(sources.grammar(), tokens, start, end), start, end));
         return end;
     }
 
     private boolean runsText() {
         for (int index = 0; index < tokens.size(); index++) {
-            boolean procedure =
-                    sources.has(Trait.EXECUTE_CALLS_PROCEDURES) && at(index + 1).isName();
-            boolean executes = at(index).is("EXEC") || at(index).is("EXECUTE");
-            if (RUNS_TEXT.contains(at(index).keyword()) || (executes && !procedure)) {
+            boolean procedure = sources.has(Trait.EXECUTE_CALLS_PROCEDURES)
+                    && tokens.at(index + 1).isName();
+            boolean executes = tokens.at(index).is("EXEC") || tokens.at(index).is("EXECUTE");
+            if (RUNS_TEXT.contains(tokens.at(index).keyword()) || (executes && !procedure)) {
                 return true;
             }
         }
@@ -109,11 +104,11 @@ public final class Mentions {
     public Set<QualifiedName> called() {
         Set<QualifiedName> called = new LinkedHashSet<>();
         for (Mention mention : mentions) {
-            if (at(mention.end()).isSymbol("(")
-                    || CALLS.contains(at(mention.start() - 1).keyword())) {
+            if (tokens.at(mention.end()).isSymbol("(")
+                    || CALLS.contains(tokens.at(mention.start() - 1).keyword())) {
                 called.add(mention.name());
             } else if (sources.has(Trait.CALLS_AS_MEMBERS)
-                    && at(mention.end() - 2).isSymbol(".")) {
+                    && tokens.at(mention.end() - 2).isSymbol(".")) {
                 called.add(mention.name().unqualified());
             }
         }
@@ -124,7 +119,8 @@ public final class Mentions {
     public Set<QualifiedName> procedures() {
         Set<String> calling = sources.has(Trait.EXECUTE_CALLS_PROCEDURES) ? Set.of("EXEC", "EXECUTE") : Set.of("CALL");
         return mentions.stream()
-                .filter(mention -> calling.contains(at(mention.start() - 1).keyword()))
+                .filter(mention ->
+                        calling.contains(tokens.at(mention.start() - 1).keyword()))
                 .map(Mention::name)
                 .collect(Collectors.toSet());
     }
@@ -188,8 +184,8 @@ public final class Mentions {
         // A definition may read a table that the login cannot see, of which only the words used here are known.
         // So may a script, such as one that it makes in the same batch.
         return (owner != null || sources.facts().inScript())
-                && (at(mention.start() - 1).is("FROM")
-                        || at(mention.start() - 1).is("JOIN"))
+                && (tokens.at(mention.start() - 1).is("FROM")
+                        || tokens.at(mention.start() - 1).is("JOIN"))
                 && sources.find(mention.name(), owner).isEmpty()
                 && mentions.stream().anyMatch(word -> isSensitiveIn(mention.name(), word.name()));
     }
@@ -202,14 +198,17 @@ public final class Mentions {
     private boolean usesAllColumns() {
         boolean collates = sources.has(Trait.COLLATES_NAMES);
         for (int index = 0; index < tokens.size(); index++) {
-            Token token = at(index);
-            boolean declares = at(index - 1).is("RETURNS") || at(index + 1).isSymbol("(");
+            Token token = tokens.at(index);
+            boolean declares =
+                    tokens.at(index - 1).is("RETURNS") || tokens.at(index + 1).isSymbol("(");
             if ((USES_ALL_COLUMNS.contains(token.keyword()) && !(token.is("TABLE") && declares))
                     || (token.isSymbol("*") && isStar(index))
                     || (sources.has(Trait.IN_TAKES_TABLE)
                             && token.is("IN")
-                            && !at(index + 1).isSymbol("("))
-                    || (collates && token.isName() && !Name.of(engine, token).isAscii())) {
+                            && !tokens.at(index + 1).isSymbol("("))
+                    || (collates
+                            && token.isName()
+                            && !Name.of(sources.grammar(), token).isAscii())) {
                 return true;
             }
         }
@@ -218,14 +217,16 @@ public final class Mentions {
 
     /** As opposed to a product, or to what {@code count} counts. */
     private boolean isStar(int index) {
-        Token next = at(index + 1);
-        if (at(index - 1).isSymbol("(") && at(index - 2).keyword().startsWith("COUNT")) {
+        Token next = tokens.at(index + 1);
+        if (tokens.at(index - 1).isSymbol("(") && tokens.at(index - 2).keyword().startsWith("COUNT")) {
             return false;
         }
         boolean operandFollows = next.kind() == Token.Kind.SYMBOL
                 ? next.isSymbol("(")
                 : !NEVER_NAMES.contains(next.keyword()) && !next.is("LIMIT");
-        return !operandFollows || at(index - 1).isSymbol(".") || at(index - 1).is("RETURNING");
+        return !operandFollows
+                || tokens.at(index - 1).isSymbol(".")
+                || tokens.at(index - 1).is("RETURNING");
     }
 
     /**
@@ -236,19 +237,22 @@ public final class Mentions {
         if (!sources.has(Trait.WHOLE_ROWS)) {
             return false;
         }
-        int next = at(table.end()).is("AS") ? table.end() + 1 : table.end();
+        int next = tokens.at(table.end()).is("AS") ? table.end() + 1 : table.end();
         Set<String> rowNames = new HashSet<>(Set.of(table.name().last().key()));
-        boolean aliased = at(next).isName()
+        boolean aliased = tokens.at(next).isName()
                 && (next > table.end()
-                        || !(NEVER_NAMES.contains(at(next).keyword()) || AFTER_A_TABLE.contains(at(next).keyword())));
+                        || !(NEVER_NAMES.contains(tokens.at(next).keyword())
+                                || AFTER_A_TABLE.contains(tokens.at(next).keyword())));
         if (tokens.stream().anyMatch(token -> token.is("RETURNING"))) {
             // From version 18 on, these are the row before and after. WITH gives them other names.
             rowNames.addAll(Set.of("OLD", "NEW"));
         }
         if (aliased) {
-            rowNames.add(Name.of(engine, at(next)).key());
+            rowNames.add(Name.of(sources.grammar(), tokens.at(next)).key());
         }
-        if ((aliased && at(next + 1).isSymbol("(")) || at(next).isSymbol("*") || isInsideJoinGroup(table.start())) {
+        if ((aliased && tokens.at(next + 1).isSymbol("("))
+                || tokens.at(next).isSymbol("*")
+                || isInsideJoinGroup(table.start())) {
             return true;
         }
         for (Mention other : mentions) {
@@ -268,25 +272,16 @@ public final class Mentions {
 
     /** Whether the parentheses around a table are those of a join, which can have an alias of its own. */
     private boolean isInsideJoinGroup(int index) {
-        int depth = at(index).depth();
-        for (int before = index - 1; before >= 0 && at(before).depth() >= depth; before--) {
-            if (at(before).depth() == depth && at(before).is("FROM")) {
+        int depth = tokens.at(index).depth();
+        for (int before = index - 1; before >= 0 && tokens.at(before).depth() >= depth; before--) {
+            if (tokens.at(before).depth() == depth && tokens.at(before).is("FROM")) {
                 return false;
             }
         }
         return depth > 0;
     }
 
-    /** Where a name belongs, SQLite takes a string for one. */
     private boolean isName(Token token) {
-        return token.isName()
-                || (engine == Engine.SQLITE && token.kind() == Token.Kind.STRING)
-                || (engine == Engine.SQLSERVER
-                        && token.kind() == Token.Kind.VARIABLE
-                        && token.value().startsWith("$"));
-    }
-
-    private Token at(int index) {
-        return index >= 0 && index < tokens.size() ? tokens.get(index) : NOTHING;
+        return sources.grammar().isName(token) || sources.grammar().isPseudoColumn(token);
     }
 }

@@ -1,7 +1,6 @@
 package dev.porthole.sqlguard.internal.lineage;
 
-import dev.porthole.sqlguard.internal.sql.Token;
-import java.util.List;
+import dev.porthole.sqlguard.internal.sql.TokenList;
 import java.util.OptionalInt;
 
 /**
@@ -26,7 +25,7 @@ public interface Semantics {
     boolean isDocument(String type);
 
     /** What a {@code SHOW} or {@code DESCRIBE} that the guard has passed tells of. */
-    Report report(List<Token> statement);
+    Report report(TokenList statement);
 
     /** A string literal that the engine reads as exactly this text. */
     String literal(String text);

@@ -9,6 +9,7 @@ import dev.porthole.sqlguard.internal.parse.ParsedQuery;
 import dev.porthole.sqlguard.internal.parse.Untraceable;
 import dev.porthole.sqlguard.internal.relation.Facts;
 import dev.porthole.sqlguard.internal.relation.Relation;
+import dev.porthole.sqlguard.internal.sql.Grammar;
 import dev.porthole.sqlguard.internal.sql.QualifiedName;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -36,6 +37,10 @@ public final class Sources {
         this.semantics = semantics;
         this.stored = new StoredColumns(this, facts);
         this.routines = new Routines(this, facts);
+    }
+
+    public Grammar grammar() {
+        return facts.grammar();
     }
 
     public Engine engine() {

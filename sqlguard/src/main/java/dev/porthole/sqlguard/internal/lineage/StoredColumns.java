@@ -10,6 +10,7 @@ import dev.porthole.sqlguard.internal.relation.Facts;
 import dev.porthole.sqlguard.internal.relation.Relation;
 import dev.porthole.sqlguard.internal.sql.Name;
 import dev.porthole.sqlguard.internal.sql.Token;
+import dev.porthole.sqlguard.internal.sql.TokenList;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -141,7 +142,7 @@ public final class StoredColumns {
             }
             columns.add(new Column(
                     attribute.hidden() ? Column.Shape.HIDDEN : Column.Shape.STORED,
-                    List.of(Name.quoted(facts.engine(), attribute.name())),
+                    List.of(Name.quoted(facts.grammar(), attribute.name())),
                     taint));
         }
         return withFormulas(relation, columns);
@@ -202,10 +203,10 @@ public final class StoredColumns {
 
     /** What a formula makes of a text shows in the column's own sample, unless it takes a sensitive key's value. */
     private Taint byFormula(Relation table, Column column, String formula, List<Column> columns) {
-        List<Token> tokens = definitions.tokens(formula).orElse(List.of());
+        List<Token> tokens = definitions.tokens(formula).orElse(TokenList.EMPTY);
         List<Name> names = tokens.stream()
                 .filter(Token::isName)
-                .map(token -> Name.of(facts.engine(), token))
+                .map(token -> Name.of(facts.grammar(), token))
                 .toList();
         boolean ofAll = formula.equals("*");
         List<Taint> used = columns.stream()

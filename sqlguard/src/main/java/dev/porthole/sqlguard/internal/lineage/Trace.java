@@ -1,6 +1,6 @@
 package dev.porthole.sqlguard.internal.lineage;
 
-import dev.porthole.sqlguard.internal.parse.CopiedQuery;
+import dev.porthole.sqlguard.internal.parse.NormalizedQuery;
 import dev.porthole.sqlguard.internal.parse.ParsedQuery;
 import dev.porthole.sqlguard.internal.parse.Source;
 import dev.porthole.sqlguard.internal.parse.Untraceable;
@@ -28,8 +28,8 @@ public final class Trace {
     private boolean hasSensitiveUnnamed;
 
     /** With an {@code owner}, the statement is that view's definition. */
-    public Trace(CopiedQuery query, Sources sources, @Nullable Relation owner, boolean enforced) {
-        this.parsed = Definitions.parse(query.copy());
+    public Trace(NormalizedQuery query, Sources sources, @Nullable Relation owner, boolean enforced) {
+        this.parsed = Definitions.parse(query.shape());
         this.sources = sources;
         this.owner = owner;
         this.rule = new MaskRule(sources.semantics(), query.literals(), enforced);

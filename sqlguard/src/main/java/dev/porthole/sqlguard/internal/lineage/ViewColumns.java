@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.porthole.sqlguard.internal.parse.Untraceable;
 import dev.porthole.sqlguard.internal.relation.Relation;
 import dev.porthole.sqlguard.internal.sql.Name;
-import dev.porthole.sqlguard.internal.sql.Token;
+import dev.porthole.sqlguard.internal.sql.TokenList;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
@@ -64,7 +64,7 @@ final class ViewColumns {
         }
         String subject = (relation.equals(named) ? "The view " : "A view behind ")
                 + named.name().name();
-        Optional<List<Token>> tokens = definitions.tokens(relation.definition());
+        Optional<TokenList> tokens = definitions.tokens(relation.definition());
         if (tokens.isEmpty()) {
             if (relation.kind() == Relation.Kind.VIEW && !relation.system()) {
                 unsampledBehind.add(relation);
@@ -106,7 +106,7 @@ final class ViewColumns {
             Taint taint =
                     taints.size() < outputs.size() ? outputs.get(taints.size()).taint() : Taint.CLEAR;
             for (Column output : outputs) {
-                taint = output.isNamed(Name.quoted(sources.engine(), attribute.name()))
+                taint = output.isNamed(Name.quoted(sources.grammar(), attribute.name()))
                         ? taint.or(output.taint())
                         : taint;
             }

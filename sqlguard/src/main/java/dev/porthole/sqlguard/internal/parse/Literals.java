@@ -7,9 +7,9 @@ import java.util.Optional;
 import java.util.function.Predicate;
 
 /**
- * The literals and bound values of one statement, which its {@link ParserCopy} leaves out. Each has a slot, and the like
+ * The literals and bound values of one statement, which its {@link QueryShape} leaves out. Each has a slot, and the like
  * entries of a list share one. This records what was read of them, since a decision that read nothing else holds for
- * every statement with the same copy.
+ * every statement with the same shape.
  */
 public final class Literals {
     private final List<List<Value>> slots;
@@ -44,7 +44,7 @@ public final class Literals {
                 : Optional.empty();
     }
 
-    /** Whether another statement with the same copy has the same texts wherever these were consulted. */
+    /** Whether another statement with the same shape has the same texts wherever these were consulted. */
     public Predicate<Literals> sameWhereConsulted() {
         Map<Integer, List<Optional<String>>> expected = Map.copyOf(consulted);
         return other -> expected.entrySet().stream()

@@ -1,6 +1,6 @@
 package dev.porthole.sqlguard.internal.parse;
 
-/** The constructs that the parser's copy spells as calls, so that no engine's own syntax reaches the parser. */
+/** The constructs that a query's shape spells as calls, so that no engine's own syntax reaches the parser. */
 public enum Marker {
     /** Values in parentheses. */
     ROW,

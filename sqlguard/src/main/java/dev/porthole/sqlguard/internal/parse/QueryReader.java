@@ -26,18 +26,18 @@ import net.sf.jsqlparser.statement.select.UnionOp;
 import net.sf.jsqlparser.statement.select.WithItem;
 import org.jspecify.annotations.Nullable;
 
-/** Has JSqlParser parse a copy, and turns its tree into a {@link Query}. */
+/** Has JSqlParser parse a shape, and turns its tree into a {@link Query}. */
 final class QueryReader {
-    private final ParserCopy copy;
-    private final StandIns standIns;
+    private final QueryShape shape;
+    private final Placeholders placeholders;
     private final TermReader terms;
     private final SourceReader sources;
 
-    QueryReader(ParserCopy copy) {
-        this.copy = copy;
-        this.standIns = new StandIns(copy);
-        this.terms = new TermReader(standIns, copy.details(), this);
-        this.sources = new SourceReader(copy.engine(), standIns, this, terms);
+    QueryReader(QueryShape shape) {
+        this.shape = shape;
+        this.placeholders = new Placeholders(shape);
+        this.terms = new TermReader(placeholders, shape.details(), this);
+        this.sources = new SourceReader(shape.grammar(), placeholders, this, terms);
     }
 
     ParsedQuery read() {
@@ -47,7 +47,7 @@ final class QueryReader {
         } catch (StackOverflowError tooDeep) {
             throw new Untraceable("it is nested too deeply");
         }
-        standIns.requireAllSeen();
+        placeholders.requireAllSeen();
         return new ParsedQuery(
                 query,
                 sources.tables(),
@@ -55,19 +55,19 @@ final class QueryReader {
                 terms.functions(),
                 sources.functions(),
                 terms.members(),
-                new LinkedHashSet<>(copy.types()),
-                copy.syntaxWords().stream().distinct().map(Name::keyOf).collect(Collectors.toSet()));
+                new LinkedHashSet<>(shape.types()),
+                shape.syntaxWords().stream().distinct().map(Name::keyOf).collect(Collectors.toSet()));
     }
 
     private Select parse() {
         try {
-            CCJSqlParser parser = CCJSqlParserUtil.newParser(copy.text());
+            CCJSqlParser parser = CCJSqlParserUtil.newParser(shape.text());
             Select select = parser.Select();
             if (parser.getToken(1).kind == CCJSqlParserConstants.EOF) {
                 return select;
             }
         } catch (ParseException | RuntimeException failure) {
-            // Its message would speak of the copy, which nobody has seen.
+            // Its message would speak of the shape, which nobody has seen.
         }
         throw new Untraceable("the parser cannot read it");
     }
@@ -77,8 +77,9 @@ final class QueryReader {
         if (items == null || items.isEmpty()) {
             return limited(select);
         }
-        List<Name> names =
-                items.stream().map(item -> standIns.name(item.getAliasName())).toList();
+        List<Name> names = items.stream()
+                .map(item -> placeholders.name(item.getAliasName()))
+                .toList();
         CommonTables declared = sources.declare(names, items.stream().anyMatch(WithItem::isRecursive));
         List<Query.CommonTable> tables = new ArrayList<>();
         for (WithItem<?> item : items) {
@@ -86,7 +87,7 @@ final class QueryReader {
             tables.add(new Query.CommonTable(
                     declared.currentId(),
                     columns.stream()
-                            .map(column -> standIns.name(column.toString()))
+                            .map(column -> placeholders.name(column.toString()))
                             .toList(),
                     query(item.getSelect())));
             declared.next();
@@ -170,7 +171,8 @@ final class QueryReader {
             } else if (term instanceof Term.Marked marked && marked.marker() == Marker.CONDITION) {
                 conditions.add(term);
             } else {
-                items.add(new Query.Item(term, item.getAlias() == null ? null : standIns.name(item.getAliasName())));
+                items.add(
+                        new Query.Item(term, item.getAlias() == null ? null : placeholders.name(item.getAliasName())));
             }
         }
         if (select.getHaving() != null) {

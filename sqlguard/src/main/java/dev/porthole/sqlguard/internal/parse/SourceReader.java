@@ -2,7 +2,8 @@ package dev.porthole.sqlguard.internal.parse;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.porthole.core.Engine;
+import dev.porthole.sqlguard.internal.sql.Grammar;
+import dev.porthole.sqlguard.internal.sql.Grammar.Feature;
 import dev.porthole.sqlguard.internal.sql.Name;
 import dev.porthole.sqlguard.internal.sql.QualifiedName;
 import java.util.ArrayDeque;
@@ -22,8 +23,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Turns the parser's {@code FROM} clauses into {@link Source}s, and tells tables from common table expressions. */
 final class SourceReader {
-    private final Engine engine;
-    private final StandIns standIns;
+    private final Grammar grammar;
+    private final Placeholders placeholders;
     private final QueryReader queries;
     private final TermReader terms;
     private final Deque<CommonTables> inScope = new ArrayDeque<>();
@@ -32,9 +33,9 @@ final class SourceReader {
     private final Set<QualifiedName> functions = new LinkedHashSet<>();
     private int commonTableCount;
 
-    SourceReader(Engine engine, StandIns standIns, QueryReader queries, TermReader terms) {
-        this.engine = engine;
-        this.standIns = standIns;
+    SourceReader(Grammar grammar, Placeholders placeholders, QueryReader queries, TermReader terms) {
+        this.grammar = grammar;
+        this.placeholders = placeholders;
         this.queries = queries;
         this.terms = terms;
     }
@@ -52,7 +53,7 @@ final class SourceReader {
     }
 
     CommonTables declare(List<Name> names, boolean recursive) {
-        CommonTables declared = new CommonTables(engine, names, recursive, commonTableCount);
+        CommonTables declared = new CommonTables(grammar, names, recursive, commonTableCount);
         commonTableCount += names.size();
         inScope.push(declared);
         return declared;
@@ -62,7 +63,7 @@ final class SourceReader {
         inScope.pop();
     }
 
-    /** One source for each entry between commas. In SQLite a comma is a join like any other. */
+    /** One source for each entry between commas. Where a comma is a join like any other, there is one entry. */
     List<Source> from(@Nullable FromItem first, @Nullable List<Join> joins) {
         if (first == null) {
             return List.of();
@@ -71,7 +72,7 @@ final class SourceReader {
         Source left = source(first);
         boolean mayNest = false;
         for (Join join : requireNonNullElse(joins, List.<Join>of())) {
-            if (join.isSimple() && engine != Engine.SQLITE) {
+            if (join.isSimple() && !grammar.has(Feature.COMMA_IS_JOIN)) {
                 entries.add(left);
                 left = source(join.getFromItem());
                 mayNest = false;
@@ -82,7 +83,7 @@ final class SourceReader {
             if (byName && mayNest) {
                 throw new Untraceable("a join by column names follows a join with no condition");
             }
-            mayNest |= engine != Engine.SQLITE
+            mayNest |= !grammar.has(Feature.COMMA_IS_JOIN)
                     && !byName
                     && join.getOnExpressions().isEmpty();
         }
@@ -103,7 +104,7 @@ final class SourceReader {
                 join.isRight() || join.isFull(),
                 join.isNatural(),
                 join.getUsingColumns().stream()
-                        .map(column -> standIns.name(column.getColumnName()))
+                        .map(column -> placeholders.name(column.getColumnName()))
                         .toList(),
                 terms.terms(join.getOnExpressions()));
     }
@@ -118,7 +119,7 @@ final class SourceReader {
 
     private Source unaliased(FromItem item) {
         if (item instanceof Table table) {
-            return named(standIns.qualified(table.getFullyQualifiedName()));
+            return named(placeholders.qualified(table.getFullyQualifiedName()));
         } else if (item instanceof Select select) {
             return new Source.Derived(queries.query(select));
         } else if (item instanceof TableFunction function) {
@@ -161,7 +162,7 @@ final class SourceReader {
         List<Alias.AliasColumn> columns = requireNonNullElse(alias.getAliasColumns(), List.of());
         return new Source.Aliased(
                 source,
-                standIns.name(alias.getName()),
-                columns.stream().map(column -> standIns.name(column.name)).toList());
+                placeholders.name(alias.getName()),
+                columns.stream().map(column -> placeholders.name(column.name)).toList());
     }
 }

@@ -20,7 +20,7 @@ public sealed interface Term {
     /**
      * A literal or a bound parameter. A whole number in a list of keys has its {@code ordinal}; all else has 0.
      *
-     * @param slot where {@link Literals} has its value; {@link #NO_SLOT} for NULL, and for what the copy made up
+     * @param slot where {@link Literals} has its value; {@link #NO_SLOT} for NULL, and for what the shape made up
      */
     record Literal(Kind kind, int ordinal, int slot) implements Term {
         public static final int NO_SLOT = -1;
@@ -107,6 +107,6 @@ public sealed interface Term {
         }
     }
 
-    /** A construct that the parser's copy spells as a call. */
+    /** A construct that a query's shape spells as a call. */
     record Marked(Marker marker, List<Term> parts) implements Term {}
 }

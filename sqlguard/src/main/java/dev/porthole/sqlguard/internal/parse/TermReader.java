@@ -33,18 +33,18 @@ import net.sf.jsqlparser.statement.select.FunctionAllColumns;
 import net.sf.jsqlparser.statement.select.Select;
 import org.jspecify.annotations.Nullable;
 
-/** Turns the parser's expressions into {@link Term}s. It knows the few kinds that a copy can hold, and no others. */
+/** Turns the parser's expressions into {@link Term}s. It knows the few kinds that a shape can hold, and no others. */
 final class TermReader {
     private static final Set<String> BIND_TIGHTLY = Set.of("->", "->>", "#>", "#>>", "||");
 
-    private final StandIns standIns;
+    private final Placeholders placeholders;
     private final List<String> details;
     private final QueryReader queries;
     private final Set<QualifiedName> functions = new LinkedHashSet<>();
     private final Set<QualifiedName> members = new LinkedHashSet<>();
 
-    TermReader(StandIns standIns, List<String> details, QueryReader queries) {
-        this.standIns = standIns;
+    TermReader(Placeholders placeholders, List<String> details, QueryReader queries) {
+        this.placeholders = placeholders;
         this.details = details;
         this.queries = queries;
     }
@@ -67,19 +67,19 @@ final class TermReader {
 
     Term term(Expression expression) {
         if (expression instanceof Column column) {
-            QualifiedName name = standIns.qualified(column.getFullyQualifiedName());
+            QualifiedName name = placeholders.qualified(column.getFullyQualifiedName());
             if (name.size() > 1) {
                 members.add(name.unqualified());
             }
             return new Term.Reference(name);
         } else if (expression instanceof LongValue) {
             return new Term.Literal(Term.Literal.Kind.NUMBER, 0, Term.Literal.NO_SLOT);
-        } else if (expression instanceof StringValue text && text.getValue().charAt(0) != CopyText.DETAIL) {
+        } else if (expression instanceof StringValue text && text.getValue().charAt(0) != ShapeText.DETAIL) {
             return literal(text.getValue());
         } else if (expression instanceof NullValue) {
             return new Term.Literal(Term.Literal.Kind.NULL, 0, Term.Literal.NO_SLOT);
         } else if (expression instanceof AllTableColumns star) {
-            return new Term.Star(standIns.qualified(star.getTable().getFullyQualifiedName()));
+            return new Term.Star(placeholders.qualified(star.getTable().getFullyQualifiedName()));
         } else if (expression instanceof AllColumns && !(expression instanceof FunctionAllColumns)) {
             return new Term.Star(new QualifiedName(List.of()));
         } else if (expression instanceof Function function) {
@@ -112,7 +112,7 @@ final class TermReader {
         List<Term> arguments = terms(function.getParameters());
         String name = function.getName();
         if (!name.startsWith(Marker.PREFIX)) {
-            return new Term.Call(standIns.qualified(name), arguments);
+            return new Term.Call(placeholders.qualified(name), arguments);
         }
         Marker marker = Marker.valueOf(name.substring(Marker.PREFIX.length()));
         return marker == Marker.ROW ? row(arguments) : new Term.Marked(marker, arguments);
@@ -124,16 +124,16 @@ final class TermReader {
                 : new Term.Marked(Marker.ROW, values);
     }
 
-    private static Term literal(String copy) {
-        int colon = copy.indexOf(':');
+    private static Term literal(String shape) {
+        int colon = shape.indexOf(':');
         return new Term.Literal(
-                copy.charAt(0) == CopyText.NUMBER ? Term.Literal.Kind.NUMBER : Term.Literal.Kind.TEXT,
-                Integer.parseInt(copy, colon + 1, copy.length(), 10),
-                Integer.parseInt(copy, 1, colon, 10));
+                shape.charAt(0) == ShapeText.NUMBER ? Term.Literal.Kind.NUMBER : Term.Literal.Kind.TEXT,
+                Integer.parseInt(shape, colon + 1, shape.length(), 10),
+                Integer.parseInt(shape, 1, colon, 10));
     }
 
     private String detail(Expression expression) {
-        if (expression instanceof StringValue text && text.getValue().charAt(0) == CopyText.DETAIL) {
+        if (expression instanceof StringValue text && text.getValue().charAt(0) == ShapeText.DETAIL) {
             return details.get(Integer.parseInt(text.getValue().substring(1)));
         }
         throw new Untraceable("the parser groups its operators in an unknown way");
@@ -178,13 +178,13 @@ final class TermReader {
      * Operands, with the name of an operator between each two. Paths and concatenation are grouped first, as SQLite and
      * MySQL group them. PostgreSQL does arithmetic first, but arithmetic on a document gives no text of it.
      */
-    private Term chain(List<Expression> copied) {
+    private Term chain(List<Expression> written) {
         List<Term> groups = new ArrayList<>();
         List<String> between = new ArrayList<>();
-        List<Term> parts = new ArrayList<>(List.of(term(copied.get(0))));
+        List<Term> parts = new ArrayList<>(List.of(term(written.get(0))));
         List<String> operators = new ArrayList<>();
-        for (int index = 1; index < copied.size(); index += 2) {
-            String operator = detail(copied.get(index));
+        for (int index = 1; index < written.size(); index += 2) {
+            String operator = detail(written.get(index));
             if (BIND_TIGHTLY.contains(operator)) {
                 operators.add(operator);
             } else {
@@ -193,7 +193,7 @@ final class TermReader {
                 parts = new ArrayList<>();
                 operators = new ArrayList<>();
             }
-            parts.add(term(copied.get(index + 1)));
+            parts.add(term(written.get(index + 1)));
         }
         groups.add(chain(parts, operators));
         return chain(groups, between);

@@ -9,6 +9,7 @@ import dev.porthole.sqlguard.internal.jdbc.Clearance;
 import dev.porthole.sqlguard.internal.jdbc.Session;
 import dev.porthole.sqlguard.internal.jdbc.Values;
 import dev.porthole.sqlguard.internal.parse.Untraceable;
+import dev.porthole.sqlguard.internal.sql.Grammar;
 import dev.porthole.sqlguard.internal.sql.QualifiedName;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -119,6 +120,10 @@ public final class Facts {
 
     public Engine engine() {
         return session.call().engine();
+    }
+
+    public Grammar grammar() {
+        return parts.grammar();
     }
 
     public RelationParts parts() {

@@ -3,6 +3,7 @@ package dev.porthole.sqlguard.internal.script;
 import dev.porthole.core.Engine;
 import dev.porthole.sqlguard.internal.parse.Untraceable;
 import dev.porthole.sqlguard.internal.sql.Token;
+import dev.porthole.sqlguard.internal.sql.TokenList;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -35,8 +36,8 @@ public final class Batch {
     }
 
     /** Throws {@link Untraceable} where a query in parentheses could be a statement of its own. */
-    public static List<Span> statements(Span batch) {
-        List<Span> statements = new ArrayList<>();
+    public static List<TokenList> statements(TokenList batch) {
+        List<TokenList> statements = new ArrayList<>();
         for (int start = 0; start < batch.size(); ) {
             int end = end(batch, start);
             if (!batch.at(start).isSymbol(";")) {
@@ -48,43 +49,43 @@ public final class Batch {
     }
 
     /** The first statement of a batch may call a procedure by its name alone. */
-    public static Span withExecute(Span batch) {
+    public static TokenList withExecute(TokenList batch) {
         Token first = batch.at(0);
         boolean label = batch.at(1).isSymbol(":");
         return first.isName() && !label && !first.is("WITH") && !isOpening(first.keyword())
-                ? Span.of("EXEC", batch)
+                ? TokenList.join("EXEC", batch)
                 : batch;
     }
 
-    public static boolean isControl(Span statement) {
+    public static boolean isControl(TokenList statement) {
         return CONTROL.contains(statement.keyword(0));
     }
 
     /** Whether it is a query, a write or an assignment. */
-    public static boolean movesValues(Span statement) {
+    public static boolean movesValues(TokenList statement) {
         return VERBS.contains(statement.keyword(0))
                 || Set.of("WITH", "SET", "DECLARE").contains(statement.keyword(0))
                 || statement.at(0).isSymbol("(");
     }
 
-    public static boolean mayReturnRows(Span statement) {
+    public static boolean mayReturnRows(TokenList statement) {
         int verb = statement.at(0).is("WITH") ? statement.find(0, VERBS) : 0;
         if (statement.at(verb).is("SELECT") || statement.at(verb).isSymbol("(")) {
             return !Restatement.stores(Engine.SQLSERVER, statement);
         }
         if (VERBS.contains(statement.keyword(verb))) {
             int last = -1;
-            for (int at = statement.find(0, Set.of("OUTPUT")); at < statement.size(); ) {
+            for (int at = statement.find(0, "OUTPUT"); at < statement.size(); ) {
                 last = at;
-                at = statement.find(at + 1, Set.of("OUTPUT"));
+                at = statement.find(at + 1, "OUTPUT");
             }
-            return last >= 0 && statement.find(last, Set.of("INTO")) == statement.size();
+            return last >= 0 && statement.find(last, "INTO") == statement.size();
         }
         return Set.of("EXEC", "EXECUTE", "DBCC", "READTEXT", "RECEIVE").contains(statement.keyword(0))
-                || (statement.at(0).is("FETCH") && !statement.has(Set.of("INTO")));
+                || (statement.at(0).is("FETCH") && !statement.has("INTO"));
     }
 
-    private static int end(Span batch, int start) {
+    private static int end(TokenList batch, int start) {
         if (batch.at(start).isSymbol(";")) {
             return start + 1;
         }
@@ -118,7 +119,7 @@ public final class Batch {
     }
 
     /** The clauses of a definition that look like a statement, each told by a word that could not follow one. */
-    private static boolean continuesDefinition(Span batch, int index) {
+    private static boolean continuesDefinition(TokenList batch, int index) {
         String next = batch.keyword(index + 1);
         return switch (batch.keyword(index)) {
             case "DELETE", "UPDATE" ->
@@ -133,7 +134,7 @@ public final class Batch {
         };
     }
 
-    private static boolean begins(Span batch, int index, String verb) {
+    private static boolean begins(TokenList batch, int index, String verb) {
         String word = batch.keyword(index);
         String previous = batch.keyword(index - 1);
         String next = batch.keyword(index + 1);
@@ -159,7 +160,7 @@ public final class Batch {
         return VERBS.contains(word) || CONTROL.contains(word) || OTHERS.contains(word);
     }
 
-    private static boolean mayBeginQuery(Span batch, int index) {
+    private static boolean mayBeginQuery(TokenList batch, int index) {
         int first = index;
         while (batch.at(first).isSymbol("(")) {
             first++;

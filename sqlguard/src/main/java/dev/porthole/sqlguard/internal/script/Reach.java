@@ -9,6 +9,7 @@ import dev.porthole.sqlguard.internal.script.ScriptLookup.Trigger;
 import dev.porthole.sqlguard.internal.sql.Name;
 import dev.porthole.sqlguard.internal.sql.QualifiedName;
 import dev.porthole.sqlguard.internal.sql.Token;
+import dev.porthole.sqlguard.internal.sql.TokenList;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -44,26 +45,26 @@ final class Reach {
     private boolean hasUnreadableTrigger;
 
     private record Body(
-            Span code, Mentions mentions, @Nullable Relation owner, boolean fromTrigger) {}
+            TokenList code, Mentions mentions, @Nullable Relation owner, boolean fromTrigger) {}
 
-    Reach(Span statement, Sources sources, ScriptLookup lookup, Supplier<List<Trigger>> triggers) {
+    Reach(TokenList statement, Sources sources, ScriptLookup lookup, Supplier<List<Trigger>> triggers) {
         this.sources = sources;
         this.lookup = lookup;
         this.triggers = triggers;
         this.definitions = new Definitions(sources.facts().parts());
-        bodies.add(new Body(statement, new Mentions(statement.tokens(), sources, null), null, false));
+        bodies.add(new Body(statement, new Mentions(statement, sources, null), null, false));
         for (int index = 0; index < bodies.size(); index++) {
             follow(bodies.get(index));
         }
     }
 
     /** A foreign key's {@code ON DELETE} writes nothing yet. */
-    static boolean writes(Span code) {
+    static boolean writes(TokenList code) {
         return IntStream.range(0, code.size())
                 .anyMatch(index -> WRITING_WORDS.contains(code.keyword(index)) && !isKeyAction(code, index));
     }
 
-    private static boolean isKeyAction(Span code, int index) {
+    private static boolean isKeyAction(TokenList code, int index) {
         return code.at(index - 1).is("ON")
                 && Set.of("CASCADE", "RESTRICT", "SET", "NO").contains(code.keyword(index + 1));
     }
@@ -97,11 +98,11 @@ final class Reach {
 
     /** The tokens of one kind in all of the code. */
     Stream<Token> tokens(Token.Kind kind) {
-        return bodies.stream().flatMap(body -> body.code().tokens().stream()).filter(token -> token.kind() == kind);
+        return bodies.stream().flatMap(body -> body.code().stream()).filter(token -> token.kind() == kind);
     }
 
     /** A duplicate key of such a statement is one that the statement itself holds. */
-    private static boolean insertsOwnValues(Span statement) {
+    private static boolean insertsOwnValues(TokenList statement) {
         return Set.of("INSERT", "COPY").contains(statement.keyword(0)) && !statement.has(READING_WORDS);
     }
 
@@ -126,7 +127,7 @@ final class Reach {
                     .collect(Collectors.toSet());
             for (Trigger trigger : triggers.get()) {
                 if (names.contains(
-                                Name.quoted(sources.engine(), trigger.table()).key())
+                                Name.quoted(sources.grammar(), trigger.table()).key())
                         && met.add(trigger)) {
                     hasUnreadableTrigger |= !add(trigger.body(), null, true);
                 }
@@ -138,19 +139,18 @@ final class Reach {
     private boolean add(@Nullable String definition, @Nullable Relation owner, boolean fromTrigger) {
         return definitions
                 .tokens(definition)
-                .map(tokens -> withoutHeading(new Span(tokens)))
-                .map(code ->
-                        bodies.add(new Body(code, new Mentions(code.tokens(), sources, owner), owner, fromTrigger)))
+                .map(tokens -> withoutHeading(TokenList.of(tokens)))
+                .map(code -> bodies.add(new Body(code, new Mentions(code, sources, owner), owner, fromTrigger)))
                 .isPresent();
     }
 
     /** A heading names a trigger's own table, and the writes that set it off. */
-    private Span withoutHeading(Span definition) {
+    private TokenList withoutHeading(TokenList definition) {
         if (sources.engine() == Engine.POSTGRES || !definition.at(0).is("CREATE")) {
             return definition;
         }
         int body = sources.engine() == Engine.SQLITE
-                ? definition.find(0, Set.of("BEGIN"))
+                ? definition.find(0, "BEGIN")
                 : definition.find(
                         0,
                         index -> definition.at(index).is("AS")

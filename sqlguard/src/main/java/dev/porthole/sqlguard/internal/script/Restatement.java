@@ -3,8 +3,10 @@ package dev.porthole.sqlguard.internal.script;
 import dev.porthole.core.Engine;
 import dev.porthole.sqlguard.internal.parse.Keywords;
 import dev.porthole.sqlguard.internal.parse.Untraceable;
+import dev.porthole.sqlguard.internal.sql.Dialect;
 import dev.porthole.sqlguard.internal.sql.Name;
 import dev.porthole.sqlguard.internal.sql.Token;
+import dev.porthole.sqlguard.internal.sql.TokenList;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -18,39 +20,39 @@ import java.util.Set;
  * @param rows a query with the columns that the statement returns; empty if it returns none
  * @param copies the values that it stores
  */
-public record Restatement(Optional<Span> rows, List<Copy> copies) {
+public record Restatement(Optional<TokenList> rows, List<Copy> copies) {
     private static final int MOST_COPIES = 100;
     private static final Set<String> AFTER_A_LOCK =
             Set.of("SELECT", "TABLE", "VALUES", "UNION", "INTERSECT", "EXCEPT", "INTO", "RETURNING", "ON");
 
     /** Two queries: the columns of {@code values} are stored in those of {@code targets}, by position. */
-    public record Copy(Span targets, Span values) {
+    public record Copy(TokenList targets, TokenList values) {
         /** Values that go to a variable, or to some other place that no mask is on. */
-        static Copy toVariables(Span values) {
-            return new Copy(Span.of("SELECT", "NULL"), values);
+        static Copy toVariables(TokenList values) {
+            return new Copy(TokenList.join("SELECT", "NULL"), values);
         }
     }
 
     /** Throws {@link Untraceable} at a form that it does not know. */
-    public static Restatement of(Engine engine, Span written) {
-        Span statement = withoutLocks(written);
+    public static Restatement of(Dialect dialect, TokenList written) {
+        TokenList statement = withoutLocks(written);
         if (statement.find(0, index -> statement.at(index).isSymbol(";")) < statement.size()) {
             throw new Untraceable("it holds several statements");
         }
         return statement.at(0).is("WITH") && !statement.at(1).is("XMLNAMESPACES")
-                ? withCommonTables(engine, statement)
-                : main(engine, statement, Span.EMPTY, Set.of());
+                ? withCommonTables(dialect, statement)
+                : main(dialect, statement, TokenList.EMPTY, Set.of());
     }
 
     /** Whether it is a query that gives its values to variables or to a new table, and so returns none. */
-    public static boolean stores(Engine engine, Span statement) {
-        int list = statement.find(0, Set.of("SELECT"));
-        int from = statement.find(list, Set.of("FROM"));
-        return statement.find(list, Set.of("INTO")) < statement.size()
+    public static boolean stores(Engine engine, TokenList statement) {
+        int list = statement.find(0, "SELECT");
+        int from = statement.find(list, "FROM");
+        return statement.find(list, "INTO") < statement.size()
                 || (engine == Engine.SQLSERVER && statement.find(list, index -> assigns(statement, index)) < from);
     }
 
-    private static Restatement withCommonTables(Engine engine, Span statement) {
+    private static Restatement withCommonTables(Dialect dialect, TokenList statement) {
         Set<String> names = new HashSet<>();
         List<Copy> copies = new ArrayList<>();
         List<Token> head = new ArrayList<>();
@@ -61,64 +63,65 @@ public record Restatement(Optional<Span> rows, List<Copy> copies) {
                     next,
                     index -> statement.at(index).isSymbol("(")
                             && Set.of("AS", "MATERIALIZED").contains(statement.keyword(index - 1)));
-            Span body = statement.inside(open);
+            TokenList body = statement.inside(open);
             if (WriteReader.isWrite(body)) {
                 if (recursive || copies.size() > MOST_COPIES) {
                     throw new Untraceable("its writes are too intricate");
                 }
-                Restatement write = new WriteReader(engine, body, new Span(List.copyOf(head)), names).read();
+                Restatement write = new WriteReader(dialect, body, TokenList.of(List.copyOf(head)), names).read();
                 copies.addAll(write.copies());
-                body = write.ownRows(head.size()).orElseGet(() -> Span.of("SELECT", "NULL"));
+                body = write.ownRows(head.size()).orElseGet(() -> TokenList.join("SELECT", "NULL"));
             }
-            names.add(Name.of(engine, statement.at(next == 0 && recursive ? 2 : next + 1))
+            names.add(Name.of(dialect.grammar(), statement.at(next == 0 && recursive ? 2 : next + 1))
                     .key());
-            head.addAll(Span.of(statement.part(next, open), "(", body, ")").tokens());
+            head.addAll(TokenList.join(statement.part(next, open), "(", body, ")"));
             next = statement.past(open);
         } while (statement.at(next).isSymbol(","));
-        Restatement main = main(engine, statement.from(next), new Span(head), names);
+        Restatement main = main(dialect, statement.from(next), TokenList.of(head), names);
         copies.addAll(main.copies());
         return new Restatement(main.rows(), copies);
     }
 
-    private Optional<Span> ownRows(int headLength) {
+    private Optional<TokenList> ownRows(int headLength) {
         return rows.map(query -> query.from(headLength));
     }
 
-    private static Restatement main(Engine engine, Span statement, Span head, Set<String> commonTables) {
+    private static Restatement main(Dialect dialect, TokenList statement, TokenList head, Set<String> commonTables) {
         if (WriteReader.isWrite(statement)) {
-            return new WriteReader(engine, statement, head, commonTables).read();
+            return new WriteReader(dialect, statement, head, commonTables).read();
         }
         if (!statement.at(0).is("SET") && !statement.at(0).isSymbol("(") && !Keywords.startsQuery(statement.at(0))) {
             throw new Untraceable("it is neither a query nor a write");
         }
-        if (statement.at(0).is("SET") || stores(engine, statement)) {
-            return new Restatement(Optional.empty(), List.of(Copy.toVariables(Span.of(head, stored(statement)))));
+        if (statement.at(0).is("SET") || stores(dialect.engine(), statement)) {
+            return new Restatement(
+                    Optional.empty(), List.of(Copy.toVariables(TokenList.join(head, stored(statement)))));
         }
-        return new Restatement(Optional.of(Span.of(head, statement)), List.of());
+        return new Restatement(Optional.of(TokenList.join(head, statement)), List.of());
     }
 
     /** {@code SET @a = x}, {@code SELECT @a = x} and {@code SELECT x INTO a}, each as {@code SELECT x}. */
-    private static Span stored(Span statement) {
+    private static TokenList stored(TokenList statement) {
         if (!statement.at(0).is("SELECT") && !statement.at(0).is("SET")) {
             throw new Untraceable("it is not a plain query");
         }
-        List<Token> query = new ArrayList<>(List.of(Span.token("SELECT")));
-        int from = statement.find(0, Set.of("FROM"));
-        int into = statement.find(0, Set.of("INTO"));
+        List<Token> query = new ArrayList<>(List.of(TokenList.token("SELECT")));
+        int from = statement.find(0, "FROM");
+        int into = statement.find(0, "INTO");
         for (int index = 1; index < statement.size(); ) {
             if (index == into) {
-                index = statement.find(into, Set.of("FROM", "UNION", "INTERSECT", "EXCEPT"));
+                index = statement.find(into, "FROM", "UNION", "INTERSECT", "EXCEPT");
             } else if (index < from && assigns(statement, index)) {
                 index += statement.at(index + 1).value().endsWith("=") ? 2 : 3;
             } else {
-                query.addAll(statement.tokens().subList(index, statement.past(index)));
+                query.addAll(statement.subList(index, statement.past(index)));
                 index = statement.past(index);
             }
         }
-        return new Span(query);
+        return TokenList.of(query);
     }
 
-    private static boolean assigns(Span statement, int index) {
+    private static boolean assigns(TokenList statement, int index) {
         Token next = statement.at(index + 1);
         return statement.at(index).kind() == Token.Kind.VARIABLE
                 && (next.isSymbol("=")
@@ -128,7 +131,7 @@ public record Restatement(Optional<Span> rows, List<Copy> copies) {
     }
 
     /** Leaves out {@code FOR UPDATE} and its kin, with what follows them, and a final semicolon. */
-    private static Span withoutLocks(Span statement) {
+    private static TokenList withoutLocks(TokenList statement) {
         List<Token> kept = new ArrayList<>();
         boolean locking = false;
         for (int index = 0; index < statement.size(); index++) {
@@ -140,11 +143,11 @@ public record Restatement(Optional<Span> rows, List<Copy> copies) {
                 kept.add(token);
             }
         }
-        return new Span(kept);
+        return TokenList.of(kept);
     }
 
     /** In {@code substring(a FOR share)}, {@code share} is a column. */
-    private static boolean beginsLock(Span statement, int index) {
+    private static boolean beginsLock(TokenList statement, int index) {
         if (!statement.at(index).is("FOR") && !statement.at(index).is("LOCK")) {
             return false;
         }

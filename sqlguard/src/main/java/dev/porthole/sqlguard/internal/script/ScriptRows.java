@@ -11,8 +11,9 @@ import dev.porthole.sqlguard.internal.lineage.Report;
 import dev.porthole.sqlguard.internal.lineage.Sources;
 import dev.porthole.sqlguard.internal.lineage.Taint;
 import dev.porthole.sqlguard.internal.lineage.Trace;
-import dev.porthole.sqlguard.internal.parse.CopiedQuery;
+import dev.porthole.sqlguard.internal.parse.NormalizedQuery;
 import dev.porthole.sqlguard.internal.parse.Untraceable;
+import dev.porthole.sqlguard.internal.sql.TokenList;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -43,7 +44,7 @@ final class ScriptRows {
                 true);
     }
 
-    Clearance of(Span step) {
+    Clearance of(TokenList step) {
         try {
             if (engine == Engine.SQLSERVER) {
                 return ofBatch(step);
@@ -55,7 +56,7 @@ final class ScriptRows {
             if (OPAQUE.contains(step.keyword(0)) || (several && step.has(RENAMING))) {
                 throw new Untraceable("its rows are not those of a query that it holds");
             }
-            if (step.has(Set.of("CALL")) && reach.get().mayReturnUnknownRows()) {
+            if (step.has("CALL") && reach.get().mayReturnUnknownRows()) {
                 throw new Untraceable("it calls a procedure that cannot be read");
             }
             return ofStatement(step);
@@ -65,23 +66,25 @@ final class ScriptRows {
     }
 
     /** Whether a statement may store a masked value where no mask is. */
-    boolean mayCopySensitive(Span statement) {
+    boolean mayCopySensitive(TokenList statement) {
         try {
             boolean assignsAnywhere =
                     statement.hasSymbol(":=") && !statement.at(0).is("SET");
-            return assignsAnywhere ? mayReadSensitive(statement) : copiesSensitive(Restatement.of(engine, statement));
+            return assignsAnywhere
+                    ? mayReadSensitive(statement)
+                    : copiesSensitive(Restatement.of(sources.facts().parts().dialect(), statement));
         } catch (Untraceable reason) {
             return mayReadSensitive(statement);
         }
     }
 
-    private static boolean isReport(Span step) {
+    private static boolean isReport(TokenList step) {
         boolean describes = Set.of("DESCRIBE", "DESC").contains(step.keyword(0)) && step.size() <= 5;
         return (describes || step.at(0).is("SHOW")) && !step.hasSymbol(";");
     }
 
-    private Leave ofReport(Span step) {
-        CheckedSql report = new CheckedSql(engine, "", step.tokens());
+    private Leave ofReport(TokenList step) {
+        CheckedSql report = new CheckedSql(sources.facts().parts().dialect(), "", step);
         if (sources.semantics().report(report.tokens()).topic() == Report.Topic.SESSIONS
                 || Report.mayReadTables(report)) {
             throw new Untraceable("what it shows can quote one");
@@ -89,14 +92,14 @@ final class ScriptRows {
         return Leave.unmasked(List.of());
     }
 
-    private Clearance ofBatch(Span batch) {
+    private Clearance ofBatch(TokenList batch) {
         if (mayCall(batch) && reach.get().mayReturnUnknownRows()) {
             throw new Untraceable("a trigger, or a procedure that cannot be read, may return rows");
         }
-        List<Span> statements = Batch.statements(batch);
-        boolean ownCursor = batch.has(Set.of("CURSOR"));
+        List<TokenList> statements = Batch.statements(batch);
+        boolean ownCursor = batch.has("CURSOR");
         boolean moved = false;
-        for (Span statement : statements) {
+        for (TokenList statement : statements) {
             boolean opaque = OPAQUE.contains(statement.keyword(0))
                     && (statement.at(0).is("FETCH") ? !ownCursor : Batch.mayReturnRows(statement));
             if (opaque) {
@@ -114,7 +117,7 @@ final class ScriptRows {
             return Leave.unmasked(List.of());
         }
         List<Leave> candidates = new ArrayList<>();
-        for (Span statement : statements) {
+        for (TokenList statement : statements) {
             boolean traceable = Batch.movesValues(statement);
             if (!Batch.isControl(statement) && (!traceable || mayCopySensitive(statement))) {
                 throw new Untraceable("one of its statements can change what the next one shows");
@@ -126,13 +129,13 @@ final class ScriptRows {
         return new OneOfSeveral(candidates);
     }
 
-    private static boolean mayCall(Span batch) {
-        return Reach.writes(batch) || batch.has(Set.of("EXEC", "EXECUTE"));
+    private static boolean mayCall(TokenList batch) {
+        return Reach.writes(batch) || batch.has("EXEC", "EXECUTE");
     }
 
-    private Leave ofStatement(Span statement) {
+    private Leave ofStatement(TokenList statement) {
         try {
-            Restatement restated = Restatement.of(engine, statement);
+            Restatement restated = Restatement.of(sources.facts().parts().dialect(), statement);
             if (copiesSensitive(restated)) {
                 throw new Untraceable("it copies one into a column that is not masked");
             }
@@ -166,15 +169,15 @@ final class ScriptRows {
         return false;
     }
 
-    private List<Column> outputs(Span query) {
+    private List<Column> outputs(TokenList query) {
         try {
-            return new Trace(CopiedQuery.of(engine, query.tokens(), List.of()), sources, null, false).outputs();
+            return new Trace(NormalizedQuery.of(sources.grammar(), query, List.of()), sources, null, false).outputs();
         } catch (StackOverflowError tooDeep) {
             throw new Untraceable("it is nested too deeply");
         }
     }
 
-    private boolean mayReadSensitive(Span statement) {
-        return new Mentions(statement.tokens(), sources, null).mayReadSensitive();
+    private boolean mayReadSensitive(TokenList statement) {
+        return new Mentions(statement, sources, null).mayReadSensitive();
     }
 }

@@ -1,6 +1,7 @@
 package dev.porthole.sqlguard.internal.script;
 
 import dev.porthole.core.PortholeException;
+import dev.porthole.sqlguard.internal.sql.AbridgedTokens;
 import dev.porthole.sqlguard.internal.sql.Dialect;
 import dev.porthole.sqlguard.internal.sql.Lexer;
 import dev.porthole.sqlguard.internal.sql.Token;
@@ -42,12 +43,10 @@ public final class ScriptText {
     }
 
     /** Adds a token to the statement that is being read. */
-    public void collect(Words words, Token token) {
-        words.add(token);
-        if (words.tokens().size() > MOST_TOKENS_IN_A_STEP) {
-            throw tooLong(
-                    words.tokens().get(0).start(),
-                    MOST_TOKENS_IN_A_STEP + " words and symbols outside lists of values");
+    public void collect(AbridgedTokens tokens, Token token) {
+        tokens.append(token);
+        if (tokens.size() > MOST_TOKENS_IN_A_STEP) {
+            throw tooLong(tokens.get(0).start(), MOST_TOKENS_IN_A_STEP + " words and symbols outside lists of values");
         }
     }
 
@@ -76,17 +75,17 @@ public final class ScriptText {
     }
 
     /** The step that runs from the first of these tokens to the last. */
-    public Step step(Words words, Effect effect) {
-        return step(words.tokens().get(0).start(), words.last().end(), words, effect);
+    public Step step(AbridgedTokens tokens, Effect effect) {
+        return step(tokens.get(0).start(), tokens.last().end(), tokens, effect);
     }
 
-    public Step step(int start, int end, Words words, Effect effect) {
+    public Step step(int start, int end, AbridgedTokens tokens, Effect effect) {
         return new Step(
                 CharBuffer.wrap(text, start, end),
                 beginStep(start, end),
-                words.command(),
+                Commands.nameOf(tokens),
                 effect,
-                words.mayReturnRows(),
+                Commands.mayReturnRows(tokens),
                 1,
                 null);
     }

@@ -19,6 +19,7 @@ import dev.porthole.sqlguard.internal.relation.Sample;
 import dev.porthole.sqlguard.internal.relation.Samples;
 import dev.porthole.sqlguard.internal.script.ScriptLookup.Trigger;
 import dev.porthole.sqlguard.internal.sql.Token;
+import dev.porthole.sqlguard.internal.sql.TokenList;
 import dev.porthole.sqlguard.internal.sql.WordList;
 import java.sql.SQLException;
 import java.util.HashSet;
@@ -110,12 +111,13 @@ public final class ScriptTracer {
         if (!session.call().policy().masks()) {
             return new Terms(Leave.unmasked(List.of()), error -> Optional.empty());
         }
-        Optional<Span> code = definitions.abridged(sql).flatMap(tokens -> code(new Span(tokens)));
+        Optional<TokenList> code = definitions.abridged(sql).flatMap(tokens -> code(TokenList.of(tokens)));
         if (code.isEmpty() || (mayReturnRows && !lookup.lexesAsAssumed(session, sql))) {
             forget();
-            return terms(ScriptRows.maskedWhole("its quotes can be read in two ways"), Span.EMPTY, () -> ANY_MESSAGE);
+            return terms(
+                    ScriptRows.maskedWhole("its quotes can be read in two ways"), TokenList.EMPTY, () -> ANY_MESSAGE);
         }
-        Span step = code.get();
+        TokenList step = code.get();
         try {
             return isModule(step, command)
                     ? terms(UNEXPECTED, step, () -> NO_MESSAGE)
@@ -129,7 +131,7 @@ public final class ScriptTracer {
         }
     }
 
-    private Terms trace(Span step, boolean mayReturnRows) {
+    private Terms trace(TokenList step, boolean mayReturnRows) {
         Sources sources = new Sources(
                 Facts.ofScript(
                         session,
@@ -146,7 +148,7 @@ public final class ScriptTracer {
         }
         Clearance rows = mayReturnRows ? tracer.of(step) : UNEXPECTED;
         boolean onlyReads = QUERIES.contains(step.keyword(0))
-                && !step.has(Set.of("INSERT", "UPDATE", "DELETE", "MERGE", "EXEC", "EXECUTE", "ALTER", "CREATE"))
+                && !step.has("INSERT", "UPDATE", "DELETE", "MERGE", "EXEC", "EXECUTE", "ALTER", "CREATE")
                 && !sources.facts().metUserFunction();
         if (mayReturnRows && onlyReads) {
             return terms(
@@ -174,27 +176,26 @@ public final class ScriptTracer {
         return terms(rows, step, () -> risk);
     }
 
-    private Terms terms(Clearance rows, Span step, Supplier<Risk> risk) {
+    private Terms terms(Clearance rows, TokenList step, Supplier<Risk> risk) {
         return new Terms(rows, error -> safeStart(error, step, risk));
     }
 
-    private Optional<String> safeStart(SQLException error, Span step, Supplier<Risk> risk) {
+    private Optional<String> safeStart(SQLException error, TokenList step, Supplier<Risk> risk) {
         Errors.Problem problem = session.errors().read(error);
         String message = problem.message();
         if (lookup.isRaised(error)) {
             Risk known = risk.get();
             boolean fixed = known.fixedTexts().contains(message)
-                    || step.tokens().stream().anyMatch(token -> token.value().equals(message));
+                    || step.stream().anyMatch(token -> token.value().equals(message));
             return known.inRaised() && !fixed ? Optional.of("") : Optional.empty();
         }
         if (problem.dataFree() || lookup.quotesOnlyNames(error) || !risk.get().inOwnErrors()) {
             return Optional.empty();
         }
-        return Messages.beforeAnyValue(
-                message, step.tokens().stream().map(Token::value).collect(joining(" ")));
+        return Messages.beforeAnyValue(message, step.stream().map(Token::value).collect(joining(" ")));
     }
 
-    private Risk risk(Span step, Sources sources) {
+    private Risk risk(TokenList step, Sources sources) {
         try {
             Reach reach = new Reach(step, sources, lookup, this::triggers);
             boolean quotes = reach.mayQuoteSensitive();
@@ -207,7 +208,7 @@ public final class ScriptTracer {
         }
     }
 
-    private Risk riskAfterError(Span step, Sources sources) {
+    private Risk riskAfterError(TokenList step, Sources sources) {
         try {
             session.reading().recover(session.connection());
             return risk(step, sources);
@@ -216,7 +217,7 @@ public final class ScriptTracer {
         }
     }
 
-    private boolean runsDeferredTriggers(Span step) {
+    private boolean runsDeferredTriggers(TokenList step) {
         return engine == Engine.POSTGRES
                 && (step.at(0).is("COMMIT")
                         || step.at(0).is("END")
@@ -224,21 +225,21 @@ public final class ScriptTracer {
     }
 
     /** What runs: in PostgreSQL's {@code DO}, the text of its string. Empty if that cannot be read. */
-    private Optional<Span> code(Span step) {
+    private Optional<TokenList> code(TokenList step) {
         if (engine == Engine.POSTGRES && step.at(0).is("DO")) {
-            boolean foreign = step.has(Set.of("LANGUAGE")) && !step.has(Set.of("PLPGSQL"));
-            return step.tokens().stream()
+            boolean foreign = step.has("LANGUAGE") && !step.has("PLPGSQL");
+            return step.stream()
                     .filter(token -> token.kind() == Token.Kind.STRING && !foreign)
                     .findFirst()
                     .flatMap(body -> definitions.abridged(body.value()))
-                    .map(body -> new Span(
+                    .map(body -> TokenList.of(
                             Stream.concat(Stream.of(step.at(0)), body.stream()).toList()));
         }
         return Optional.of(engine == Engine.SQLSERVER ? Batch.withExecute(step) : step);
     }
 
     /** Only a trigger could give such a batch rows, and those are masked whole without a look at the catalog. */
-    private boolean isSilentBatch(Span step) {
+    private boolean isSilentBatch(TokenList step) {
         try {
             return engine == Engine.SQLSERVER && Batch.statements(step).stream().noneMatch(Batch::mayReturnRows);
         } catch (Untraceable unclear) {
@@ -246,7 +247,7 @@ public final class ScriptTracer {
         }
     }
 
-    private boolean mayDefine(Span step) {
+    private boolean mayDefine(TokenList step) {
         boolean known = engine == Engine.SQLSERVER
                 || QUERIES.contains(step.keyword(0))
                 || step.at(0).is("CALL");
@@ -255,25 +256,25 @@ public final class ScriptTracer {
         return !known || into < step.size() || step.has(DEFINING_WORDS);
     }
 
-    private static boolean isModule(Span step, String command) {
+    private static boolean isModule(TokenList step, String command) {
         return command.contains(" ")
                 && !command.startsWith("DROP")
                 && MODULES.contains(command.substring(command.indexOf(' ') + 1))
-                && !step.has(Set.of("MATERIALIZED"));
+                && !step.has("MATERIALIZED");
     }
 
-    private static boolean touchesNoRows(Span step) {
+    private static boolean touchesNoRows(TokenList step) {
         return ROWLESS.has(step.keyword(0))
-                && !step.has(Set.of("SELECT"))
-                && !step.hasOutermost(ROW_WORDS)
+                && !step.has("SELECT")
+                && step.find(0, ROW_WORDS) == step.size()
                 && !(step.at(0).is("SET") && step.hasSymbol("("));
     }
 
     /** All that a verdict on errors depends on, however many rows of values the statement has. */
-    private static List<String> shape(Span step) {
+    private static List<String> shape(TokenList step) {
         Set<String> seen = new HashSet<>();
-        boolean inserts = step.at(0).is("INSERT") && !step.has(Set.of("SELECT", "UPDATE"));
-        return step.tokens().stream()
+        boolean inserts = step.at(0).is("INSERT") && !step.has("SELECT", "UPDATE");
+        return step.stream()
                 .filter(token -> token.kind() != Token.Kind.STRING && token.kind() != Token.Kind.NUMBER)
                 .map(token -> token.kind() + " " + token.value())
                 .filter(token -> !inserts || seen.add(token))

@@ -2,6 +2,7 @@ package dev.porthole.sqlguard.internal.script;
 
 import dev.porthole.sqlguard.internal.parse.Untraceable;
 import dev.porthole.sqlguard.internal.sql.Token;
+import dev.porthole.sqlguard.internal.sql.TokenList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
@@ -15,9 +16,9 @@ final class UserVariables {
     private final Set<String> carriers = new HashSet<>();
 
     /** Notes the variables that a statement may fill with a masked value, and says whether it uses one that was. */
-    boolean follow(Span step, ScriptRows tracer, Supplier<Reach> reach) {
-        Stream<Token> tokens = step.tokens().stream();
-        if (step.has(Set.of("CALL"))) {
+    boolean follow(TokenList step, ScriptRows tracer, Supplier<Reach> reach) {
+        Stream<Token> tokens = step.stream();
+        if (step.has("CALL")) {
             try {
                 tokens = reach.get().tokens(Token.Kind.VARIABLE);
             } catch (Untraceable tooMuch) {
@@ -31,8 +32,8 @@ final class UserVariables {
         boolean uses = variables.stream().anyMatch(carriers::contains);
         boolean assigns = Set.of("SET", "CALL").contains(step.keyword(0))
                 || step.hasSymbol(":=")
-                || (step.has(Set.of("INTO")) && !ScriptTracer.CHANGES_OF_ROWS.contains(step.keyword(0)));
-        boolean reads = step.has(Set.of("SELECT", "CALL", "UPDATE")) || step.hasSymbol("(");
+                || (step.has("INTO") && !ScriptTracer.CHANGES_OF_ROWS.contains(step.keyword(0)));
+        boolean reads = step.has("SELECT", "CALL", "UPDATE") || step.hasSymbol("(");
         if (assigns && !variables.isEmpty() && (uses || (reads && tracer.mayCopySensitive(step)))) {
             carriers.addAll(variables);
         }

@@ -4,8 +4,11 @@ import dev.porthole.core.Engine;
 import dev.porthole.sqlguard.internal.parse.Keywords;
 import dev.porthole.sqlguard.internal.parse.Untraceable;
 import dev.porthole.sqlguard.internal.script.Restatement.Copy;
+import dev.porthole.sqlguard.internal.sql.Dialect;
+import dev.porthole.sqlguard.internal.sql.Grammar;
 import dev.porthole.sqlguard.internal.sql.Name;
 import dev.porthole.sqlguard.internal.sql.Token;
+import dev.porthole.sqlguard.internal.sql.TokenList;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -26,26 +29,28 @@ final class WriteReader {
             Set.of("INTO", "FROM", "WHERE", "OPTION", "VALUES", "SELECT", "DEFAULT", "EXEC", "EXECUTE");
 
     private final Engine engine;
-    private final Span statement;
-    private final Span head;
+    private final Grammar grammar;
+    private final TokenList statement;
+    private final TokenList head;
     private final Set<String> commonTables;
     private final String returning;
     private final List<Copy> copies = new ArrayList<>();
-    private Span table = Span.EMPTY;
-    private Span alias = Span.EMPTY;
-    private Span sources = Span.EMPTY;
+    private TokenList table = TokenList.EMPTY;
+    private TokenList alias = TokenList.EMPTY;
+    private TokenList sources = TokenList.EMPTY;
     private boolean targetIsAmongSources;
 
     /** {@code head} is the {@code WITH} clause before the statement, which names these common tables. */
-    WriteReader(Engine engine, Span statement, Span head, Set<String> commonTables) {
-        this.engine = engine;
+    WriteReader(Dialect dialect, TokenList statement, TokenList head, Set<String> commonTables) {
+        this.engine = dialect.engine();
+        this.grammar = dialect.grammar();
         this.statement = statement;
         this.head = head;
         this.commonTables = commonTables;
         this.returning = engine == Engine.SQLSERVER ? "OUTPUT" : "RETURNING";
     }
 
-    static boolean isWrite(Span statement) {
+    static boolean isWrite(TokenList statement) {
         return VERBS.contains(statement.keyword(0));
     }
 
@@ -65,15 +70,12 @@ final class WriteReader {
         while (BEFORE_TARGET.contains(statement.keyword(start))) {
             start++;
         }
-        int end = start + 1;
-        while (statement.at(end).isSymbol(".") || statement.at(end - 1).isSymbol(".")) {
-            end++;
-        }
+        int end = statement.nameEnd(start, part -> true);
         table = statement.part(start, end);
         // In a query the name would mean the common table, but only SQL Server writes to one.
         if (engine != Engine.SQLSERVER
                 && table.size() == 1
-                && commonTables.contains(Name.of(engine, table.at(0)).key())) {
+                && commonTables.contains(Name.of(grammar, table.at(0)).key())) {
             throw new Untraceable("it writes to a table that is named like one of its WITH queries");
         }
         if (statement.at(end).is("WITH") && statement.at(end + 1).isSymbol("(")) {
@@ -82,7 +84,7 @@ final class WriteReader {
         boolean inserts = statement.at(0).is("INSERT") || statement.at(0).is("REPLACE");
         int name = statement.at(end).is("AS") ? end + 1 : end;
         if (name > end || (!inserts && statement.at(end).isName() && !AFTER_TARGET.contains(statement.keyword(end)))) {
-            alias = Span.of("AS", statement.at(name));
+            alias = TokenList.join("AS", statement.at(name));
             end = name + 1;
         }
         if (!inserts && end < statement.size() && !AFTER_TARGET.contains(statement.keyword(end))) {
@@ -92,7 +94,7 @@ final class WriteReader {
     }
 
     private void readChange(int start) {
-        int from = statement.find(start, Set.of("FROM", "USING"));
+        int from = statement.find(start, "FROM", "USING");
         sources = statement.part(from + 1, statement.find(from, AFTER_SOURCES));
         if (engine == Engine.SQLSERVER && table.size() == 1) {
             resolveAlias();
@@ -104,39 +106,38 @@ final class WriteReader {
 
     /** In {@code UPDATE p SET … FROM people p}, the target is {@code people}. */
     private void resolveAlias() {
-        Name target = Name.of(engine, table.at(0));
+        Name target = Name.of(grammar, table.at(0));
         int found = sources.find(
                 1,
                 index -> sources.at(index).isName()
-                        && Name.of(engine, sources.at(index)).mayBe(target)
+                        && Name.of(grammar, sources.at(index)).mayBe(target)
                         && !sources.at(index + 1).isSymbol(".")
                         && !Set.of("JOIN", "APPLY").contains(sources.keyword(index - 1))
                         && (sources.at(index - 1).isName()
                                 || sources.at(index - 1).isSymbol(")")));
         if (found < sources.size()) {
             int end = sources.at(found - 1).is("AS") ? found - 1 : found;
-            int start = end - 1;
-            while (sources.at(start - 1).isSymbol(".") || sources.at(start).isSymbol(".")) {
-                start--;
-            }
+            int start = sources.nameStart(end - 1);
             boolean plainTable = start == 0
                     || sources.at(start - 1).isSymbol(",")
                     || sources.at(start - 1).is("JOIN");
-            if (!plainTable || !sources.at(end - 1).isName()) {
+            if (!plainTable
+                    || !sources.at(start).isName()
+                    || !sources.at(end - 1).isName()) {
                 throw unknownForm();
             }
-            alias = Span.of("AS", table);
+            alias = TokenList.join("AS", table);
             table = sources.part(start, end);
             targetIsAmongSources = true;
         }
     }
 
     private void readMerge(int using) {
-        int when = statement.find(using, Set.of("WHEN"));
+        int when = statement.find(using, "WHEN");
         int on = when;
-        for (int index = statement.find(using, Set.of("ON")); index < when; ) {
+        for (int index = statement.find(using, "ON"); index < when; ) {
             on = index;
-            index = statement.find(index + 1, Set.of("ON"));
+            index = statement.find(index + 1, "ON");
         }
         sources = statement.part(using + 1, on);
         Set<String> actions = Set.of("SET", "INSERT");
@@ -144,7 +145,7 @@ final class WriteReader {
             if (statement.at(at).is("SET")) {
                 readAssignments(at + 1, scope());
             } else {
-                int values = statement.find(at, Set.of("VALUES"));
+                int values = statement.find(at, "VALUES");
                 if (!statement.at(values - 1).is("DEFAULT")) {
                     copy(columns(at + 1), select(statement.inside(values + 1), sources));
                 }
@@ -163,77 +164,78 @@ final class WriteReader {
                 rows,
                 index -> statement.at(index).is("ON")
                         && Set.of("CONFLICT", "DUPLICATE").contains(statement.keyword(index + 1)));
-        Span source = statement.part(rows, Math.min(conflict, statement.find(rows, Set.of("RETURNING"))));
-        boolean reads = source.has(Set.of("SELECT", "TABLE", "EXEC", "EXECUTE"));
+        TokenList source = statement.part(rows, Math.min(conflict, statement.find(rows, "RETURNING")));
+        boolean reads = source.has("SELECT", "TABLE", "EXEC", "EXECUTE");
         if (source.size() == 0 || (reads && engine == Engine.MYSQL && conflict < statement.size())) {
             throw unknownForm();
         }
         if (source.at(0).is("SET")) {
             readAssignments(rows + 1, scope());
         } else if (reads || calls(source)) {
-            copy(columns(start), Span.of(head, source));
+            copy(columns(start), TokenList.join(head, source));
         }
-        Span withProposedRow = Span.list(List.of(scope(), Span.of(table, "AS", "excluded")));
+        TokenList withProposedRow = TokenList.commaSeparated(List.of(scope(), TokenList.join(table, "AS", "excluded")));
         Set<String> update = Set.of("UPDATE");
         for (int at = statement.find(conflict, update); at < statement.size(); at = statement.find(at + 1, update)) {
             readAssignments(statement.at(at + 1).is("SET") ? at + 2 : at + 1, withProposedRow);
         }
     }
 
-    private static boolean calls(Span values) {
+    private static boolean calls(TokenList values) {
         return IntStream.range(2, values.size())
                 .anyMatch(index ->
                         values.at(index).isSymbol("(") && values.at(index - 1).isName());
     }
 
     /** The columns that an insert fills, by the list that may open at this index. */
-    private Span columns(int index) {
+    private TokenList columns(int index) {
         boolean listed = statement.at(index).isSymbol("(") && !Keywords.startsQuery(statement.at(index + 1));
-        return select(listed ? statement.inside(index) : Span.of("*"), Span.of(table, alias));
+        return select(listed ? statement.inside(index) : TokenList.join("*"), TokenList.join(table, alias));
     }
 
-    private void readAssignments(int start, Span scope) {
+    private void readAssignments(int start, TokenList scope) {
         int end = statement.find(start, Set.of("FROM", "WHERE", "WHEN", "ON", "ORDER", "LIMIT", "OPTION", returning));
-        List<Span> targets = new ArrayList<>();
-        List<Span> values = new ArrayList<>();
-        for (Span assignment : statement.part(start, end).items()) {
+        List<TokenList> targets = new ArrayList<>();
+        List<TokenList> values = new ArrayList<>();
+        for (TokenList assignment : statement.part(start, end).items()) {
             int equals = assignment.find(0, index -> assignment.at(index).isSymbol("="));
             if (equals == assignment.size() || assignment.at(0).kind() == Token.Kind.VARIABLE) {
                 throw unknownForm();
             }
             boolean compound =
                     engine == Engine.SQLSERVER && !assignment.at(equals - 1).isName();
-            Span left = assignment.at(0).isSymbol("(")
+            TokenList left = assignment.at(0).isSymbol("(")
                     ? assignment.inside(0)
                     : assignment.part(0, compound ? equals - 1 : equals);
-            for (Span target : left.items()) {
+            for (TokenList target : left.items()) {
                 targets.add(target);
                 values.add(withoutProposedValues(assignment.from(equals + 1)));
             }
         }
-        copy(select(Span.list(targets), Span.of(table, alias)), select(Span.list(values), scope));
+        copy(
+                select(TokenList.commaSeparated(targets), TokenList.join(table, alias)),
+                select(TokenList.commaSeparated(values), scope));
     }
 
     /** MySQL's {@code VALUES(a)} is what would have gone into {@code a}. */
-    private Span withoutProposedValues(Span value) {
+    private TokenList withoutProposedValues(TokenList value) {
         return engine != Engine.MYSQL
                 ? value
-                : new Span(value.tokens().stream()
-                        .filter(token -> !token.is("VALUES"))
-                        .toList());
+                : TokenList.of(
+                        value.stream().filter(token -> !token.is("VALUES")).toList());
     }
 
-    private Optional<Span> returned(int start) {
+    private Optional<TokenList> returned(int start) {
         Set<String> opening = Set.of(returning);
         for (int at = statement.find(start, opening); at < statement.size(); at = statement.find(at + 1, opening)) {
             int end = statement.find(at + 1, engine == Engine.SQLSERVER ? AFTER_OUTPUT : Set.of("ORDER", "LIMIT"));
-            Span list = new Span(statement.part(at + 1, end).tokens().stream()
-                    .map(token -> token.value().equalsIgnoreCase("$action") ? Span.token("NULL") : token)
+            TokenList list = TokenList.of(statement.part(at + 1, end).stream()
+                    .map(token -> token.value().equalsIgnoreCase("$action") ? TokenList.token("NULL") : token)
                     .toList());
             if (list.size() == 0 || list.at(0).is("WITH")) {
                 throw unknownForm();
             }
-            Span query = select(list, returnedScope(list));
+            TokenList query = select(list, returnedScope(list));
             if (!statement.at(end).is("INTO")) {
                 return Optional.of(query);
             }
@@ -243,45 +245,50 @@ final class WriteReader {
     }
 
     /** The tables in sight of the returned list, in the order of its {@code *}. */
-    private Span returnedScope(Span list) {
+    private TokenList returnedScope(TokenList list) {
         return switch (engine) {
             case SQLITE -> table;
             case MYSQL -> scope();
             case SQLSERVER ->
-                Span.list(List.of(Span.of(table, "AS", "inserted"), Span.of(table, "AS", "deleted"), sources));
+                TokenList.commaSeparated(List.of(
+                        TokenList.join(table, "AS", "inserted"), TokenList.join(table, "AS", "deleted"), sources));
             case POSTGRES -> {
-                List<Span> tables = new ArrayList<>(
-                        statement.at(0).is("MERGE") ? List.of(sources, Span.of(table, alias)) : List.of(scope()));
+                List<TokenList> tables = new ArrayList<>(
+                        statement.at(0).is("MERGE")
+                                ? List.of(sources, TokenList.join(table, alias))
+                                : List.of(scope()));
                 // From version 18 on, these are the row before and after, unless a source is so called.
                 for (String version : List.of("OLD", "NEW")) {
                     if (usesAsRow(list, version) && !scope().has(Set.of(version))) {
-                        tables.add(Span.of(table, "AS", version));
+                        tables.add(TokenList.join(table, "AS", version));
                     }
                 }
-                yield Span.list(tables);
+                yield TokenList.commaSeparated(tables);
             }
         };
     }
 
-    private static boolean usesAsRow(Span list, String word) {
+    private static boolean usesAsRow(TokenList list, String word) {
         return IntStream.range(0, list.size())
                 .anyMatch(index ->
                         list.keyword(index).equals(word) && !list.at(index - 1).is("AS"));
     }
 
-    private Span scope() {
-        return targetIsAmongSources ? sources : Span.list(List.of(Span.of(table, alias), sources));
+    private TokenList scope() {
+        return targetIsAmongSources
+                ? sources
+                : TokenList.commaSeparated(List.of(TokenList.join(table, alias), sources));
     }
 
-    private Span select(Span list, Span from) {
-        return Span.of(head, "SELECT", list, "FROM", from);
+    private TokenList select(TokenList list, TokenList from) {
+        return TokenList.join(head, "SELECT", list, "FROM", from);
     }
 
-    private void copy(Span targets, Span values) {
+    private void copy(TokenList targets, TokenList values) {
         copies.add(new Copy(
                 targets,
-                new Span(values.tokens().stream()
-                        .map(token -> token.is("DEFAULT") ? Span.token("NULL") : token)
+                TokenList.of(values.stream()
+                        .map(token -> token.is("DEFAULT") ? TokenList.token("NULL") : token)
                         .toList())));
     }
 

@@ -2,12 +2,12 @@ package dev.porthole.sqlguard.internal.sql;
 
 import dev.porthole.core.Engine;
 import dev.porthole.core.PortholeException;
-import dev.porthole.sqlguard.internal.guard.Candidate;
-import java.util.List;
 
-/** How an engine reads SQL text, and what in it is more than a read. */
+/** How an engine reads SQL text. */
 public interface Dialect {
     Engine engine();
+
+    Grammar grammar();
 
     /**
      * Reads one token or comment of a form that is the engine's own, if one starts at the cursor. Otherwise it returns
@@ -34,15 +34,4 @@ public interface Dialect {
     default String escapeQuestionMarks(String operator) {
         throw PortholeException.invalid("A saved query has a ? among its SQL.", "Write each parameter as :name.");
     }
-
-    /** The words that a query may begin with, besides {@code WITH}. */
-    List<String> queryWords();
-
-    /** Whether the statement is one of the engine's reads that are no queries, such as {@code SHOW}. */
-    default boolean isReport(Candidate statement) {
-        return false;
-    }
-
-    /** Throws if the statement breaks a rule that is this engine's own. */
-    void check(Candidate statement);
 }

@@ -24,13 +24,13 @@ public final class Lexer {
     }
 
     /** All the tokens of a text. Throws {@code invalid_request} if a quote or a comment is never closed. */
-    public static List<Token> tokens(Dialect dialect, String text) {
+    public static TokenList tokens(Dialect dialect, String text) {
         Lexer lexer = new Lexer(dialect, text);
         List<Token> tokens = new ArrayList<>();
         for (Token token = lexer.next(); token != null; token = lexer.next()) {
             tokens.add(token);
         }
-        return tokens;
+        return TokenList.of(tokens);
     }
 
     /** The next token, or null at the end. Throws {@code invalid_request} if a quote or a comment is never closed. */

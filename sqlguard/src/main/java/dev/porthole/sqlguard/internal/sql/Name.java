@@ -2,7 +2,7 @@ package dev.porthole.sqlguard.internal.sql;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.porthole.core.Engine;
+import dev.porthole.sqlguard.internal.sql.Grammar.Folding;
 import java.text.Normalizer;
 import java.util.Locale;
 
@@ -15,20 +15,19 @@ import java.util.Locale;
  * @param key equal for names that may be the same
  */
 public record Name(String text, String exact, String key) {
-    private static final int POSTGRES_NAME_BYTES = 63;
 
     /** A name as the catalog spells it, or as it stands between quotes. */
-    public static Name quoted(Engine engine, String text) {
-        String taken = engine == Engine.POSTGRES ? truncated(text) : text;
-        return new Name(taken, engine == Engine.SQLITE ? lowerAscii(taken) : taken, keyOf(taken));
+    public static Name quoted(Grammar grammar, String text) {
+        String taken = truncated(text, grammar.maxNameBytes());
+        return new Name(taken, grammar.folding() == Folding.IGNORES_CASE ? lowerAscii(taken) : taken, keyOf(taken));
     }
 
-    public static Name unquoted(Engine engine, String word) {
-        return quoted(engine, engine == Engine.POSTGRES ? lowerAscii(word) : word);
+    public static Name unquoted(Grammar grammar, String word) {
+        return quoted(grammar, grammar.folding() == Folding.LOWERS_UNQUOTED ? lowerAscii(word) : word);
     }
 
-    public static Name of(Engine engine, Token token) {
-        return token.kind() == Token.Kind.WORD ? unquoted(engine, token.value()) : quoted(engine, token.value());
+    public static Name of(Grammar grammar, Token token) {
+        return token.kind() == Token.Kind.WORD ? unquoted(grammar, token.value()) : quoted(grammar, token.value());
     }
 
     public boolean is(Name other) {
@@ -80,9 +79,13 @@ public record Name(String text, String exact, String key) {
         return new String(characters);
     }
 
-    private static String truncated(String text) {
-        String cut = text.substring(0, Math.min(text.length(), POSTGRES_NAME_BYTES + 1));
-        while (cut.getBytes(UTF_8).length > POSTGRES_NAME_BYTES) {
+    private static String truncated(String text, int maxBytes) {
+        if (text.length() <= maxBytes / 3) {
+            // No char takes more than three bytes.
+            return text;
+        }
+        String cut = text.substring(0, Math.min(text.length(), maxBytes + 1));
+        while (cut.getBytes(UTF_8).length > maxBytes) {
             cut = cut.substring(0, cut.offsetByCodePoints(cut.length(), -1));
         }
         return cut;

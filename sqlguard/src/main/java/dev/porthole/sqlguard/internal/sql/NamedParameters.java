@@ -1,8 +1,8 @@
 package dev.porthole.sqlguard.internal.sql;
 
-import dev.porthole.core.Engine;
 import dev.porthole.core.PortholeException;
 import dev.porthole.core.spi.SqlChecker.Positional;
+import dev.porthole.sqlguard.internal.sql.Grammar.Feature;
 import dev.porthole.sqlguard.internal.sql.Token.Kind;
 import java.util.ArrayList;
 import java.util.List;
@@ -48,10 +48,13 @@ public final class NamedParameters {
                 names.add(sql.substring(token.start() + 1, end));
                 // The space keeps the mark from joining what follows it, as in ?|| or ?1.
                 marked.append(sql, copied, token.start())
-                        .append(dialect.engine() == Engine.POSTGRES && takesAnyType(tokens, index) ? TYPED_MARK : "? ");
+                        .append(
+                                dialect.grammar().has(Feature.UNTYPED_PARAMETERS) && takesAnyType(tokens, index)
+                                        ? TYPED_MARK
+                                        : "? ");
                 copied = end;
-            } else if (token.kind() == Kind.VARIABLE && dialect.engine() == Engine.SQLITE) {
-                // To SQLite @name and $name are parameters too, and would take the value that is meant for another.
+            } else if (token.kind() == Kind.VARIABLE && dialect.grammar().has(Feature.VARIABLES_ARE_PARAMETERS)) {
+                // It would take the value that is meant for another.
                 throw PortholeException.invalid(
                         "A saved query has " + token.value() + " among its SQL.", "Write each parameter as :name.");
             } else if (token.kind() == Kind.SYMBOL && token.value().contains("?")) {

@@ -2,15 +2,28 @@ package dev.porthole.sqlguard.internal.sql;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.porthole.core.Engine;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 
 /** A name with its qualifiers, outermost first. A part that is left out, as in {@code db..t}, is empty. */
 public record QualifiedName(List<Name> parts) {
-    public static QualifiedName of(Engine engine, String... parts) {
+    public static QualifiedName of(Grammar grammar, String... parts) {
         return new QualifiedName(
-                Arrays.stream(parts).map(part -> Name.quoted(engine, part)).toList());
+                Arrays.stream(parts).map(part -> Name.quoted(grammar, part)).toList());
+    }
+
+    /** The name that the tokens spell from {@code start} up to {@code end}, which {@link TokenList#nameEnd} gives. */
+    public static QualifiedName of(Grammar grammar, TokenList tokens, int start, int end) {
+        List<Name> parts = new ArrayList<>();
+        for (int index = start; index < end; index++) {
+            if (!tokens.at(index).isSymbol(".")) {
+                parts.add(Name.of(grammar, tokens.at(index)));
+            } else if (tokens.at(index + 1).isSymbol(".")) {
+                parts.add(Name.quoted(grammar, ""));
+            }
+        }
+        return new QualifiedName(parts);
     }
 
     public int size() {

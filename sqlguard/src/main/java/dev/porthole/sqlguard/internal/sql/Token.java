@@ -1,5 +1,7 @@
 package dev.porthole.sqlguard.internal.sql;
 
+import java.util.Set;
+
 /**
  * One token of a statement. Comments and white space are not tokens.
  *
@@ -26,6 +28,11 @@ public record Token(Kind kind, String value, String keyword, int start, int end,
         VARIABLE,
         /** An operator or a mark, {@code ?} among them. */
         SYMBOL
+    }
+
+    /** The keywords in a block of text, where white space sets them apart. */
+    public static Set<String> keywords(String block) {
+        return Set.of(block.strip().replace('\n', ' ').split(" ", -1));
     }
 
     /** Whether it is this word, given in upper case. */

@@ -8,6 +8,7 @@ import dev.porthole.core.ErrorCode;
 import dev.porthole.core.Porthole;
 import dev.porthole.core.env.Policy;
 import dev.porthole.sqlguard.internal.Engines;
+import dev.porthole.sqlguard.internal.guard.Guards;
 import dev.porthole.sqlguard.internal.relation.Relation;
 import dev.porthole.sqlguard.internal.sql.QualifiedName;
 import dev.porthole.sqlguard.testing.Failing;
@@ -28,7 +29,7 @@ class PostgresBuiltInsTest {
             List<QualifiedName> names = database.rows("""
                             SELECT DISTINCT proname FROM pg_proc
                             WHERE oid >= 16384 AND proname IN (SELECT proname FROM pg_proc WHERE oid < 16384)""").stream()
-                    .map(row -> QualifiedName.of(Engine.POSTGRES, row.get(0)))
+                    .map(row -> QualifiedName.of(Guards.dialect(Engine.POSTGRES).grammar(), row.get(0)))
                     .toList();
 
             assertThat(names)

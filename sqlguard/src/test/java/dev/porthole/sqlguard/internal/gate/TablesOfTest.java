@@ -7,8 +7,9 @@ import dev.porthole.core.Engine;
 import dev.porthole.sqlguard.internal.Engines;
 import dev.porthole.sqlguard.internal.guard.CheckedSql;
 import dev.porthole.sqlguard.internal.guard.Guard;
-import dev.porthole.sqlguard.internal.parse.CopiedQuery;
-import dev.porthole.sqlguard.internal.parse.ParserCopy;
+import dev.porthole.sqlguard.internal.guard.Guards;
+import dev.porthole.sqlguard.internal.parse.NormalizedQuery;
+import dev.porthole.sqlguard.internal.parse.QueryShape;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
@@ -56,9 +57,9 @@ class TablesOfTest {
     void queriesThatDifferOnlyInLiteralsShareAParse() {
         String many = IntStream.range(0, 20_000).mapToObj(Integer::toString).collect(joining(", "));
 
-        assertThat(copy("SELECT a FROM t WHERE b IN (" + many + ") AND c = 'x' LIMIT 5"))
-                .isEqualTo(copy("SELECT a FROM t WHERE b IN (7) AND c = 'y' LIMIT 9"));
-        assertThat(copy("SELECT a, b FROM t ORDER BY 1")).isNotEqualTo(copy("SELECT a, b FROM t ORDER BY 2"));
+        assertThat(shape("SELECT a FROM t WHERE b IN (" + many + ") AND c = 'x' LIMIT 5"))
+                .isEqualTo(shape("SELECT a FROM t WHERE b IN (7) AND c = 'y' LIMIT 9"));
+        assertThat(shape("SELECT a, b FROM t ORDER BY 1")).isNotEqualTo(shape("SELECT a, b FROM t ORDER BY 2"));
     }
 
     @ParameterizedTest
@@ -90,8 +91,9 @@ class TablesOfTest {
                 Engines.parts(engine), Guard.check(Engines.parts(engine).dialect(), sql));
     }
 
-    private static ParserCopy copy(String sql) {
+    private static QueryShape shape(String sql) {
         CheckedSql checked = Guard.check(Engines.parts(Engine.POSTGRES).dialect(), sql);
-        return CopiedQuery.of(Engine.POSTGRES, checked.tokens(), List.of()).copy();
+        return NormalizedQuery.of(Guards.dialect(Engine.POSTGRES).grammar(), checked.tokens(), List.of())
+                .shape();
     }
 }

@@ -8,7 +8,7 @@ import dev.porthole.core.Engine;
 import dev.porthole.core.ErrorCode;
 import dev.porthole.core.PortholeException;
 import dev.porthole.sqlguard.internal.sql.Cursor;
-import dev.porthole.sqlguard.internal.sql.Dialect;
+import dev.porthole.sqlguard.internal.sql.Grammar;
 import dev.porthole.sqlguard.internal.sql.Token;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -119,12 +119,17 @@ class GuardTest {
         return "SELECT " + open.repeat(depth) + "1" + close.repeat(depth);
     }
 
-    private static final class CountingDialect implements Dialect {
-        private final Dialect real;
+    private static final class CountingDialect implements GuardedDialect {
+        private final GuardedDialect real;
         private long questions;
 
-        CountingDialect(Dialect real) {
+        CountingDialect(GuardedDialect real) {
             this.real = real;
+        }
+
+        @Override
+        public Grammar grammar() {
+            return real.grammar();
         }
 
         @Override

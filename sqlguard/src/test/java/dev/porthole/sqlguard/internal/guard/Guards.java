@@ -3,13 +3,12 @@ package dev.porthole.sqlguard.internal.guard;
 import dev.porthole.core.Engine;
 import dev.porthole.core.PortholeException;
 import dev.porthole.sqlguard.internal.Engines;
-import dev.porthole.sqlguard.internal.sql.Dialect;
 
 /** The guard as the tests call it. */
 public final class Guards {
     private Guards() {}
 
-    public static Dialect dialect(Engine engine) {
+    public static GuardedDialect dialect(Engine engine) {
         return Engines.parts(engine).dialect();
     }
 

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.porthole.core.Engine;
 import dev.porthole.sqlguard.internal.Engines;
+import dev.porthole.sqlguard.internal.sql.AbridgedTokens;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -21,7 +22,8 @@ class LongScriptsTest {
 
         assertThat(steps).extracting(Step::command).containsExactly("INSERT", "DELETE");
         assertThat(steps.get(0).sql().startsWith(ROWS)).isTrue();
-        assertThat(Words.of(Engines.parts(engine).dialect(), ROWS).tokens()).hasSizeLessThan(25_000);
+        assertThat(new AbridgedTokens().read(Engines.parts(engine).dialect(), ROWS))
+                .hasSizeLessThan(25_000);
     }
 
     @Test

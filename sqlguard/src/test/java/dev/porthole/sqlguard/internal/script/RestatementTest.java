@@ -6,9 +6,11 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.porthole.core.Engine;
 import dev.porthole.sqlguard.internal.Engines;
+import dev.porthole.sqlguard.internal.guard.Guards;
 import dev.porthole.sqlguard.internal.lineage.Definitions;
 import dev.porthole.sqlguard.internal.parse.Untraceable;
 import dev.porthole.sqlguard.internal.sql.Token;
+import dev.porthole.sqlguard.internal.sql.TokenList;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.Stream;
@@ -42,7 +44,7 @@ class RestatementTest {
 
     @Test
     void aBatchIsCutWhereItsStatementsBegin() {
-        Span batch = span(Engine.SQLSERVER, """
+        TokenList batch = span(Engine.SQLSERVER, """
                 IF EXISTS (SELECT 1) INSERT t SELECT 1 UNION ALL SELECT 2 SELECT a FROM t ORDER BY a OFFSET 0 ROWS
                 FETCH NEXT 1 ROW ONLY UPDATE t SET a = 1 SET @a = 1 MERGE t USING s ON 1 = 1 WHEN MATCHED THEN
                 UPDATE SET a = 1; WITH c AS (SELECT 1 a) DELETE t SELECT CASE WHEN 1 = 1 THEN 1 ELSE 2 END""");
@@ -57,11 +59,11 @@ class RestatementTest {
     void aLongListOfValuesIsNotHeldWhole() {
         String rows = "INSERT INTO t VALUES " + "(1, -2.5, 'a', NULL), ".repeat(50_000) + "(0, 0, '', 0) RETURNING a";
 
-        Span kept = new Span(
+        TokenList kept = TokenList.of(
                 new Definitions(Engines.parts(Engine.POSTGRES)).abridged(rows).orElseThrow());
 
         assertThat(kept.size()).isLessThan(21_000);
-        assertThat(Restatement.of(Engine.POSTGRES, kept).rows().orElseThrow().tokens())
+        assertThat(Restatement.of(Guards.dialect(Engine.POSTGRES), kept).rows().orElseThrow())
                 .extracting(Token::value)
                 .containsExactly("SELECT", "a", "FROM", "t");
     }
@@ -81,7 +83,7 @@ class RestatementTest {
                             .mapToObj(index -> words[index])
                             .collect(joining(" "));
             try {
-                Restatement.of(engine, span(engine, sql));
+                Restatement.of(Guards.dialect(engine), span(engine, sql));
                 Batch.statements(span(engine, sql)).forEach(Batch::mayReturnRows);
             } catch (Untraceable expected) {
                 untraceable++;
@@ -91,18 +93,16 @@ class RestatementTest {
     }
 
     private static List<String> restated(Engine engine, String sql) {
-        Restatement restated = Restatement.of(engine, span(engine, sql));
+        Restatement restated = Restatement.of(Guards.dialect(engine), span(engine, sql));
         return Stream.concat(
                         restated.rows().stream(),
                         restated.copies().stream().flatMap(copy -> Stream.of(copy.targets(), copy.values())))
-                .map(query -> query.tokens().stream()
-                        .map(Token::value)
-                        .collect(joining(" "))
-                        .replaceAll(" ?([^\\w ]) ?", "$1"))
+                .map(query ->
+                        query.stream().map(Token::value).collect(joining(" ")).replaceAll(" ?([^\\w ]) ?", "$1"))
                 .toList();
     }
 
-    private static Span span(Engine engine, String sql) {
-        return new Span(new Definitions(Engines.parts(engine)).tokens(sql).orElseThrow());
+    private static TokenList span(Engine engine, String sql) {
+        return TokenList.of(new Definitions(Engines.parts(engine)).tokens(sql).orElseThrow());
     }
 }

@@ -2,9 +2,8 @@ package dev.porthole.sqlguard.internal.engine.mysql;
 
 import dev.porthole.core.PortholeException;
 import dev.porthole.sqlguard.internal.script.Step;
-import dev.porthole.sqlguard.internal.script.Words;
 import dev.porthole.sqlguard.internal.sql.Token;
-import java.util.List;
+import dev.porthole.sqlguard.internal.sql.TokenList;
 import java.util.Locale;
 import java.util.Set;
 
@@ -21,23 +20,22 @@ final class CharacterSets {
     private boolean foreignClient;
 
     /** The step as it is sent. It starts at {@code start} of the text that the words are from. */
-    Step keptInUtf8(Step step, Words words, int start) {
+    Step keptInUtf8(Step step, TokenList tokens, int start) {
         if (foreignClient && step.text().chars().anyMatch(character -> character > 0x7f)) {
             throw PortholeException.invalid(
                     "The statement at line " + step.line() + " holds more than ASCII, after the script has set a"
                             + " character set other than UTF-8. Nothing was run.",
                     "Dump it with --default-character-set=utf8mb4, or change that SET to utf8mb4.");
         }
-        if (!words.at(0).equals("SET")) {
+        if (!tokens.at(0).is("SET")) {
             return step;
         }
-        List<Token> tokens = words.tokens();
         StringBuilder text = new StringBuilder();
         int copied = 0;
         for (int index = 2; index < tokens.size(); index++) {
             Token value = tokens.get(index);
             String variable = tokens.get(index - 1).value().endsWith("=") ? lowerCase(tokens.get(index - 2)) : "";
-            boolean names = index <= 3 && SETTERS.contains(words.at(index - 1)) && !value.is("SET");
+            boolean names = index <= 3 && SETTERS.contains(tokens.at(index - 1).keyword()) && !value.is("SET");
             boolean client = names || variable.endsWith("character_set_client");
             if ((!client && !variable.endsWith("character_set_results")) || variable.matches("@[^@].*")) {
                 continue;
@@ -47,7 +45,7 @@ final class CharacterSets {
             foreignNames = names ? foreign : foreignNames;
             foreignClient = client ? foreign || (restores && foreignNames) : foreignClient;
             if (foreign) {
-                boolean collates = words.at(index + 1).equals("COLLATE") && index + 2 < tokens.size();
+                boolean collates = tokens.at(index + 1).is("COLLATE") && index + 2 < tokens.size();
                 text.append(step.text(), copied, value.start() - start).append("utf8mb4");
                 copied = tokens.get(collates ? index + 2 : index).end() - start;
             }

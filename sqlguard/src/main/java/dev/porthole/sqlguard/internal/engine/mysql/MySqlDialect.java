@@ -3,15 +3,16 @@ package dev.porthole.sqlguard.internal.engine.mysql;
 import dev.porthole.core.Engine;
 import dev.porthole.sqlguard.internal.guard.BuiltIns;
 import dev.porthole.sqlguard.internal.guard.Candidate;
+import dev.porthole.sqlguard.internal.guard.GuardedDialect;
 import dev.porthole.sqlguard.internal.sql.Cursor;
-import dev.porthole.sqlguard.internal.sql.Dialect;
+import dev.porthole.sqlguard.internal.sql.Grammar;
 import dev.porthole.sqlguard.internal.sql.Token;
 import dev.porthole.sqlguard.internal.sql.Token.Kind;
 import java.util.List;
 import java.util.Locale;
 
 /** The lexer of MySQL and MariaDB, with neither {@code ANSI_QUOTES} nor {@code NO_BACKSLASH_ESCAPES}. */
-final class MySqlDialect implements Dialect {
+final class MySqlDialect implements GuardedDialect {
     private static final List<String> QUERY_WORDS = List.of("SELECT", "VALUES", "TABLE");
     private static final List<String> SESSION_HINTS = List.of("SET_VAR", "MAX_EXECUTION_TIME", "RESOURCE_GROUP");
 
@@ -33,6 +34,11 @@ final class MySqlDialect implements Dialect {
     @Override
     public void check(Candidate statement) {
         MySqlRules.check(statement);
+    }
+
+    @Override
+    public Grammar grammar() {
+        return MySqlGrammar.GRAMMAR;
     }
 
     @Override

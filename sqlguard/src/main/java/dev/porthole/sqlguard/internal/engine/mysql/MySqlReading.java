@@ -3,7 +3,7 @@ package dev.porthole.sqlguard.internal.engine.mysql;
 import dev.porthole.sqlguard.internal.guard.CheckedSql;
 import dev.porthole.sqlguard.internal.jdbc.Reading;
 import dev.porthole.sqlguard.internal.jdbc.Session;
-import dev.porthole.sqlguard.internal.query.TopLevel;
+import dev.porthole.sqlguard.internal.sql.TokenList;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Optional;
@@ -41,23 +41,25 @@ final class MySqlReading implements Reading {
 
     @Override
     public Optional<String> capped(CheckedSql sql, int rows) {
-        TopLevel top = new TopLevel(sql);
+        TokenList tokens = sql.tokens();
         // After a query that is wholly in parentheses, older servers let a second LIMIT replace the first.
-        if (!sql.isQuery() || !top.has("SELECT", "UNION", "TABLE") || top.has("FETCH", "PROCEDURE")) {
+        if (!sql.isQuery()
+                || !tokens.hasOutermost("SELECT", "UNION", "TABLE")
+                || tokens.hasOutermost("FETCH", "PROCEDURE")) {
             return Optional.empty();
         }
         // Past the LIMIT of a UNION ALL the server computes on and drops the rows, so that one is better abandoned.
-        if (top.has("UNION") && !top.has("ORDER")) {
+        if (tokens.hasOutermost("UNION") && !tokens.hasOutermost("ORDER")) {
             return Optional.empty();
         }
-        int limit = top.indexOf("LIMIT");
-        if (limit < 0) {
-            return top.has("OFFSET") ? Optional.empty() : Optional.of(sql.text() + "\nLIMIT " + rows);
+        int limit = tokens.find(0, "LIMIT");
+        if (limit == tokens.size()) {
+            return tokens.hasOutermost("OFFSET") ? Optional.empty() : Optional.of(sql.text() + "\nLIMIT " + rows);
         }
-        int count = top.isAt(limit + 2, ",") ? limit + 3 : limit + 1;
-        boolean endsTheQuery = count + 1 == sql.tokens().size()
-                || (top.isAt(count + 1, "OFFSET") && count + 3 == sql.tokens().size());
-        return endsTheQuery ? top.withAtMost(count, rows) : Optional.empty();
+        int count = tokens.at(limit + 2).isSymbol(",") ? limit + 3 : limit + 1;
+        boolean endsTheQuery =
+                count + 1 == tokens.size() || (tokens.at(count + 1).is("OFFSET") && count + 3 == tokens.size());
+        return endsTheQuery ? sql.withAtMost(count, rows) : Optional.empty();
     }
 
     /** A derived table's columns need names that are distinct and short, which only a common table expression can give. */
@@ -66,7 +68,7 @@ final class MySqlReading implements Reading {
         if (session.connection().getMetaData().getDatabaseMajorVersion() < 8) {
             return Reading.super.counting(session, sql, columns);
         }
-        return "WITH porthole_counted (" + TopLevel.columnNames(columns) + ") AS (" + sql.text()
+        return "WITH porthole_counted (" + Reading.columnNames(columns) + ") AS (" + sql.text()
                 + "\n) SELECT count(*) FROM porthole_counted";
     }
 }

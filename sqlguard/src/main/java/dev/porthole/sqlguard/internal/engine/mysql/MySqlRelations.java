@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
-import dev.porthole.core.Engine;
 import dev.porthole.core.names.ObjectName;
 import dev.porthole.sqlguard.internal.jdbc.Clearance;
 import dev.porthole.sqlguard.internal.jdbc.Jdbc;
@@ -223,7 +222,7 @@ final class MySqlRelations implements RelationLookup {
                 name.size() > 1
                         ? name
                         : QualifiedName.of(
-                                Engine.MYSQL,
+                                MySqlGrammar.GRAMMAR,
                                 owner.name().database(),
                                 name.last().text()));
     }

@@ -1,11 +1,9 @@
 package dev.porthole.sqlguard.internal.engine.mysql;
 
-import dev.porthole.core.Engine;
 import dev.porthole.sqlguard.internal.lineage.Report;
 import dev.porthole.sqlguard.internal.lineage.Report.Topic;
 import dev.porthole.sqlguard.internal.sql.QualifiedName;
-import dev.porthole.sqlguard.internal.sql.Token;
-import java.util.List;
+import dev.porthole.sqlguard.internal.sql.TokenList;
 import java.util.Set;
 
 /** Reads what a {@code SHOW} or {@code DESCRIBE} is about. */
@@ -15,16 +13,16 @@ final class MySqlReports {
 
     private MySqlReports() {}
 
-    static Report of(List<Token> tokens) {
+    static Report of(TokenList tokens) {
         if (!tokens.get(0).is("SHOW")) {
             return about(Topic.COLUMNS, name(tokens, 1), "");
         }
         int index = 1;
-        while (MODIFIERS.contains(keyword(tokens, index))) {
+        while (MODIFIERS.contains(tokens.at(index).keyword())) {
             index++;
         }
-        String next = keyword(tokens, index + 1);
-        return switch (keyword(tokens, index)) {
+        String next = tokens.at(index + 1).keyword();
+        return switch (tokens.at(index).keyword()) {
             case "VARIABLES",
                     "STATUS",
                     "COLLATION",
@@ -47,13 +45,13 @@ final class MySqlReports {
         };
     }
 
-    private static Report definition(List<Token> tokens, int index, String kind) {
+    private static Report definition(TokenList tokens, int index, String kind) {
         if (kind.equals("DATABASE") || kind.equals("SCHEMA")) {
             return new Report(
                     Topic.DATABASE, null, tokens.get(tokens.size() - 1).value());
         }
         if (ROUTINES.contains(kind)) {
-            int start = keyword(tokens, index).equals("BODY") ? index + 1 : index;
+            int start = tokens.at(index).keyword().equals("BODY") ? index + 1 : index;
             return new Report(Topic.DATABASE, null, name(tokens, start).qualifier(1));
         }
         return Set.of("TABLE", "VIEW", "SEQUENCE").contains(kind)
@@ -66,25 +64,23 @@ final class MySqlReports {
                 ? new Report(topic, table, table.qualifier(1))
                 : new Report(
                         topic,
-                        QualifiedName.of(Engine.MYSQL, database, table.last().text()),
+                        QualifiedName.of(
+                                MySqlGrammar.GRAMMAR, database, table.last().text()),
                         database);
     }
 
-    private static QualifiedName name(List<Token> tokens, int index) {
-        return value(tokens, index + 1).equals(".")
-                ? QualifiedName.of(Engine.MYSQL, value(tokens, index), value(tokens, index + 2))
-                : QualifiedName.of(Engine.MYSQL, value(tokens, index));
+    private static QualifiedName name(TokenList tokens, int index) {
+        return tokens.at(index + 1).value().equals(".")
+                ? QualifiedName.of(
+                        MySqlGrammar.GRAMMAR,
+                        tokens.at(index).value(),
+                        tokens.at(index + 2).value())
+                : QualifiedName.of(MySqlGrammar.GRAMMAR, tokens.at(index).value());
     }
 
-    private static String database(List<Token> tokens, int index) {
-        return Set.of("FROM", "IN").contains(keyword(tokens, index)) ? value(tokens, index + 1) : "";
-    }
-
-    private static String keyword(List<Token> tokens, int index) {
-        return index < tokens.size() ? tokens.get(index).keyword() : "";
-    }
-
-    private static String value(List<Token> tokens, int index) {
-        return index < tokens.size() ? tokens.get(index).value() : "";
+    private static String database(TokenList tokens, int index) {
+        return Set.of("FROM", "IN").contains(tokens.at(index).keyword())
+                ? tokens.at(index + 1).value()
+                : "";
     }
 }

@@ -1,10 +1,11 @@
 package dev.porthole.sqlguard.internal.engine.mysql;
 
 import dev.porthole.core.PortholeException;
+import dev.porthole.sqlguard.internal.script.Commands;
 import dev.porthole.sqlguard.internal.script.Effect;
 import dev.porthole.sqlguard.internal.script.ScriptText;
 import dev.porthole.sqlguard.internal.script.Step;
-import dev.porthole.sqlguard.internal.script.Words;
+import dev.porthole.sqlguard.internal.sql.AbridgedTokens;
 import dev.porthole.sqlguard.internal.sql.Lexer;
 import dev.porthole.sqlguard.internal.sql.Token;
 import dev.porthole.sqlguard.internal.sql.Token.Kind;
@@ -61,40 +62,40 @@ final class MySqlSplitter {
     }
 
     private void readStatement(Token first) {
-        Words words = new Words();
+        AbridgedTokens tokens = new AbridgedTokens();
         int blocks = 0;
         int end = first.start();
         for (Token token = first; token != null; token = script.next()) {
             int cut = delimiterIn(token);
-            if (cut >= 0 && !(delimiter.equals(";") && blocks > 0 && isCompound(words))) {
+            if (cut >= 0 && !(delimiter.equals(";") && blocks > 0 && isCompound(tokens))) {
                 end = cut > token.start() ? cut : end;
                 script.continueAt(cut + delimiter.length());
                 if (cut > token.start()) {
                     // The token runs into the delimiter, as END$$ does.
                     Lexer.tokens(new MySqlDialect(), script.text().substring(token.start(), cut))
-                            .forEach(piece -> script.collect(words, piece));
+                            .forEach(piece -> script.collect(tokens, piece));
                 }
                 break;
             }
-            blocks += blockChange(words.isEmpty() ? token : words.last(), token);
+            blocks += blockChange(tokens.isEmpty() ? token : tokens.last(), token);
             end = token.end();
             if (!marksExecutableComment(token)) {
-                script.collect(words, token);
+                script.collect(tokens, token);
             }
-            if (first.is("USE") && words.tokens().size() == 2) {
+            if (first.is("USE") && tokens.size() == 2) {
                 // The client asks for no delimiter after it.
                 break;
             }
         }
-        if (first.is("LOAD") && words.hasPair("LOCAL", "INFILE")) {
+        if (first.is("LOAD") && tokens.hasPair("LOCAL", "INFILE")) {
             throw PortholeException.invalid(
                     "The LOAD at line " + script.lineOf(first.start())
                             + " reads a file of the client's. Nothing was run.",
                     "Write the rows as INSERT statements, or load the file with the mysql client.");
         }
-        if (!words.isEmpty()) {
+        if (!tokens.isEmpty()) {
             steps.add(characterSets.keptInUtf8(
-                    script.step(first.start(), end, words, effect(words)), words, first.start()));
+                    script.step(first.start(), end, tokens, effect(tokens)), tokens, first.start()));
         }
     }
 
@@ -119,9 +120,9 @@ final class MySqlSplitter {
                 && (token.value().startsWith("/*") || token.value().equals("*/"));
     }
 
-    private static boolean isCompound(Words words) {
-        return ROUTINES.contains(words.object())
-                || (words.at(0).equals("BEGIN") && words.at(1).equals("NOT"));
+    private static boolean isCompound(AbridgedTokens tokens) {
+        return ROUTINES.contains(Commands.objectOf(tokens))
+                || (tokens.at(0).is("BEGIN") && tokens.at(1).is("NOT"));
     }
 
     /** BEGIN and CASE open a block and END closes one, but END IF and its kin close what was never counted. */
@@ -135,14 +136,13 @@ final class MySqlSplitter {
         return token.is("BEGIN") || token.is("CASE") ? 1 : token.is("END") ? -1 : 0;
     }
 
-    private static Effect effect(Words words) {
-        List<Token> tokens = words.tokens();
+    private static Effect effect(AbridgedTokens tokens) {
         boolean several = tokens.subList(0, tokens.size() - 1).stream().anyMatch(token -> token.isSymbol(";"));
-        boolean routine = ROUTINES.contains(words.object());
-        if (!routine && (several || words.has("OUTFILE", "DUMPFILE", "SETVAL"))) {
+        boolean routine = ROUTINES.contains(Commands.objectOf(tokens));
+        if (!routine && (several || tokens.has("OUTFILE", "DUMPFILE", "SETVAL"))) {
             return Effect.UNCERTAIN;
         }
-        return switch (tokens.get(0).isSymbol("(") ? "SELECT" : words.at(0)) {
+        return switch (tokens.get(0).isSymbol("(") ? "SELECT" : tokens.keyword(0)) {
             case "SELECT",
                     "WITH",
                     "TABLE",
@@ -161,26 +161,25 @@ final class MySqlSplitter {
                     "RELEASE",
                     "PREPARE",
                     "DEALLOCATE" -> Effect.UNDOABLE;
-            case "SET" -> changesLastingSetting(words) ? Effect.UNCERTAIN : Effect.UNDOABLE;
-            case "BEGIN" -> words.at(1).equals("NOT") ? Effect.UNCERTAIN : Effect.BEGINS;
-            case "START" -> words.at(1).equals("TRANSACTION") ? Effect.BEGINS : Effect.COMMITS_ITSELF;
+            case "SET" -> changesLastingSetting(tokens) ? Effect.UNCERTAIN : Effect.UNDOABLE;
+            case "BEGIN" -> tokens.at(1).is("NOT") ? Effect.UNCERTAIN : Effect.BEGINS;
+            case "START" -> tokens.at(1).is("TRANSACTION") ? Effect.BEGINS : Effect.COMMITS_ITSELF;
             case "COMMIT" -> Effect.COMMITS;
-            case "ROLLBACK" -> words.has("TO") ? Effect.UNDOABLE : Effect.ROLLS_BACK;
+            case "ROLLBACK" -> tokens.has("TO") ? Effect.UNDOABLE : Effect.ROLLS_BACK;
             case "CREATE", "DROP" ->
-                !routine && words.hasPair("TEMPORARY", "TABLE") ? Effect.UNDOABLE : Effect.COMMITS_ITSELF;
+                !routine && tokens.hasPair("TEMPORARY", "TABLE") ? Effect.UNDOABLE : Effect.COMMITS_ITSELF;
             case "ALTER", "RENAME", "TRUNCATE", "GRANT", "REVOKE", "FLUSH", "OPTIMIZE", "REPAIR", "CHECK" ->
                 Effect.COMMITS_ITSELF;
             default -> Effect.UNCERTAIN;
         };
     }
 
-    private static boolean changesLastingSetting(Words words) {
-        if (Set.of("PASSWORD", "STATEMENT", "DEFAULT").contains(words.at(1))) {
+    private static boolean changesLastingSetting(AbridgedTokens tokens) {
+        if (Set.of("PASSWORD", "STATEMENT", "DEFAULT").contains(tokens.at(1).keyword())) {
             return true;
         }
-        boolean setsMode =
-                words.tokens().stream().anyMatch(token -> upperCase(token).contains("SQL_MODE"));
-        return words.tokens().stream()
+        boolean setsMode = tokens.stream().anyMatch(token -> upperCase(token).contains("SQL_MODE"));
+        return tokens.stream()
                 .filter(token -> setsMode || token.kind() != Kind.STRING)
                 .anyMatch(token ->
                         !isUserVariable(token) && LASTING_SETTINGS.stream().anyMatch(upperCase(token)::contains));

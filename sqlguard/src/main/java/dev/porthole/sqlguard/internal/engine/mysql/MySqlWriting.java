@@ -1,13 +1,15 @@
 package dev.porthole.sqlguard.internal.engine.mysql;
 
 import dev.porthole.sqlguard.internal.jdbc.Session;
+import dev.porthole.sqlguard.internal.script.Commands;
 import dev.porthole.sqlguard.internal.script.Effect;
 import dev.porthole.sqlguard.internal.script.Step;
 import dev.porthole.sqlguard.internal.script.Witness;
-import dev.porthole.sqlguard.internal.script.Words;
 import dev.porthole.sqlguard.internal.script.Writing;
+import dev.porthole.sqlguard.internal.sql.AbridgedTokens;
 import dev.porthole.sqlguard.internal.sql.Lexer;
 import dev.porthole.sqlguard.internal.sql.Token;
+import dev.porthole.sqlguard.internal.sql.TokenList;
 import java.sql.SQLException;
 import java.util.HashSet;
 import java.util.List;
@@ -84,9 +86,10 @@ final class MySqlWriting implements Writing {
         if (step.effect() != Effect.COMMITS_ITSELF || error.getErrorCode() == SYNTAX_ERROR) {
             return false;
         }
-        Words words = Words.of(new MySqlDialect(), step.sql());
-        boolean takesList = LISTING.contains(words.at(0)) || words.object().equals("USER");
-        return words.hasPair("OR", "REPLACE") || (takesList && words.hasList());
+        TokenList tokens = new AbridgedTokens().read(new MySqlDialect(), step.sql());
+        boolean takesList =
+                LISTING.contains(tokens.keyword(0)) || Commands.objectOf(tokens).equals("USER");
+        return tokens.hasPair("OR", "REPLACE") || (takesList && Commands.hasList(tokens));
     }
 
     private static boolean leadsTo(@Nullable String body, Set<String> names) {

@@ -2,14 +2,15 @@ package dev.porthole.sqlguard.internal.engine.postgres;
 
 import dev.porthole.core.Engine;
 import dev.porthole.sqlguard.internal.guard.Candidate;
+import dev.porthole.sqlguard.internal.guard.GuardedDialect;
 import dev.porthole.sqlguard.internal.sql.Cursor;
-import dev.porthole.sqlguard.internal.sql.Dialect;
+import dev.porthole.sqlguard.internal.sql.Grammar;
 import dev.porthole.sqlguard.internal.sql.Token.Kind;
 import java.util.HexFormat;
 import java.util.List;
 
 /** PostgreSQL's lexer ({@code scan.l}), with {@code standard_conforming_strings} on. */
-final class PostgresDialect implements Dialect {
+final class PostgresDialect implements GuardedDialect {
     private static final List<String> QUERY_WORDS = List.of("SELECT", "VALUES", "TABLE");
     private static final String OPERATOR_PARTS = "+-*/<>=~!@#%^&|`";
 
@@ -47,6 +48,11 @@ final class PostgresDialect implements Dialect {
     @Override
     public String escapeQuestionMarks(String operator) {
         return operator.replace("?", "??");
+    }
+
+    @Override
+    public Grammar grammar() {
+        return PostgresGrammar.GRAMMAR;
     }
 
     @Override

@@ -4,6 +4,7 @@ import dev.porthole.sqlguard.internal.backup.Dumper;
 import dev.porthole.sqlguard.internal.catalog.CatalogQueries;
 import dev.porthole.sqlguard.internal.diagnose.Inspector;
 import dev.porthole.sqlguard.internal.engine.EngineParts;
+import dev.porthole.sqlguard.internal.guard.GuardedDialect;
 import dev.porthole.sqlguard.internal.jdbc.Connector;
 import dev.porthole.sqlguard.internal.jdbc.Errors;
 import dev.porthole.sqlguard.internal.jdbc.Reading;
@@ -13,7 +14,6 @@ import dev.porthole.sqlguard.internal.relation.RelationLookup;
 import dev.porthole.sqlguard.internal.relation.Sampling;
 import dev.porthole.sqlguard.internal.script.ScriptLookup;
 import dev.porthole.sqlguard.internal.script.Writing;
-import dev.porthole.sqlguard.internal.sql.Dialect;
 
 /** The parts of PostgreSQL. */
 public final class PostgresEngine implements EngineParts {
@@ -23,7 +23,7 @@ public final class PostgresEngine implements EngineParts {
     }
 
     @Override
-    public Dialect dialect() {
+    public GuardedDialect dialect() {
         return new PostgresDialect();
     }
 

@@ -1,6 +1,5 @@
 package dev.porthole.sqlguard.internal.engine.postgres;
 
-import dev.porthole.core.Engine;
 import dev.porthole.core.names.ObjectName;
 import dev.porthole.sqlguard.internal.jdbc.Clearance;
 import dev.porthole.sqlguard.internal.jdbc.Session;
@@ -277,7 +276,8 @@ final class PostgresRelations implements RelationLookup {
                 .distinct()
                 .map(schema -> schema.isEmpty()
                         ? name
-                        : QualifiedName.of(Engine.POSTGRES, schema, name.last().text()))
+                        : QualifiedName.of(
+                                PostgresGrammar.GRAMMAR, schema, name.last().text()))
                 .toList();
     }
 

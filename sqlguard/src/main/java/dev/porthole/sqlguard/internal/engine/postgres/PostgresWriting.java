@@ -4,13 +4,15 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.porthole.core.PortholeException;
 import dev.porthole.sqlguard.internal.jdbc.Session;
+import dev.porthole.sqlguard.internal.script.Commands;
 import dev.porthole.sqlguard.internal.script.Effect;
 import dev.porthole.sqlguard.internal.script.ScriptText;
 import dev.porthole.sqlguard.internal.script.Step;
 import dev.porthole.sqlguard.internal.script.Witness;
-import dev.porthole.sqlguard.internal.script.Words;
 import dev.porthole.sqlguard.internal.script.Writing;
+import dev.porthole.sqlguard.internal.sql.AbridgedTokens;
 import dev.porthole.sqlguard.internal.sql.Token;
+import dev.porthole.sqlguard.internal.sql.TokenList;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
@@ -49,8 +51,7 @@ final class PostgresWriting implements Writing {
     }
 
     private static Step statement(ScriptText script, Token first) {
-        Words words = new Words();
-        List<Token> tokens = words.tokens();
+        AbridgedTokens tokens = new AbridgedTokens();
         int blocks = 0;
         Token token = first;
         for (; token != null && !(token.isSymbol(";") && token.depth() == 0 && blocks == 0); token = script.next()) {
@@ -59,24 +60,24 @@ final class PostgresWriting implements Writing {
             }
             if (blocks > 0) {
                 blocks += token.is("CASE") ? 1 : token.is("END") ? -1 : 0;
-            } else if (token.is("ATOMIC") && words.at(tokens.size() - 1).equals("BEGIN")) {
-                blocks = ROUTINES.contains(words.object()) ? 1 : 0;
+            } else if (token.is("ATOMIC") && tokens.at(tokens.size() - 1).is("BEGIN")) {
+                blocks = ROUTINES.contains(Commands.objectOf(tokens)) ? 1 : 0;
             }
-            script.collect(words, token);
+            script.collect(tokens, token);
         }
         int end = token == null ? script.text().length() : token.end();
-        Step step = script.step(words, effect(words));
-        if (first.is("COPY") && words.hasPair("TO", "STDOUT")) {
+        Step step = script.step(tokens, effect(tokens));
+        if (first.is("COPY") && tokens.hasPair("TO", "STDOUT")) {
             throw PortholeException.invalid(
                     "The COPY at line " + step.line() + " sends its rows to a client. Nothing was run.",
                     "Use a SELECT, or porthole export for a file.");
         }
-        if (first.is("SET") && words.has("STANDARD_CONFORMING_STRINGS")) {
-            String value = words.last().value().toLowerCase(Locale.ROOT);
+        if (first.is("SET") && tokens.has("STANDARD_CONFORMING_STRINGS")) {
+            String value = tokens.last().value().toLowerCase(Locale.ROOT);
             script.continueAt(
                     end, new PostgresDialect(Set.of("off", "false", "no", "0").contains(value)));
         }
-        if (!first.is("COPY") || !takesRows(words)) {
+        if (!first.is("COPY") || !takesRows(tokens)) {
             return step;
         }
         // The server insists on one kind of line end. Only CSV can hold one that is data.
@@ -99,40 +100,40 @@ final class PostgresWriting implements Writing {
         return text.substring(start, end);
     }
 
-    private static Effect effect(Words words) {
-        return switch (words.at(0)) {
+    private static Effect effect(TokenList tokens) {
+        return switch (tokens.keyword(0)) {
             case "BEGIN", "START" -> Effect.BEGINS;
             case "COMMIT", "END" -> Effect.COMMITS;
-            case "ROLLBACK", "ABORT" -> words.has("TO") ? Effect.UNDOABLE : Effect.ROLLS_BACK;
-            case "PREPARE" -> words.at(1).equals("TRANSACTION") ? Effect.COMMITS : Effect.UNDOABLE;
+            case "ROLLBACK", "ABORT" -> tokens.has("TO") ? Effect.UNDOABLE : Effect.ROLLS_BACK;
+            case "PREPARE" -> tokens.at(1).is("TRANSACTION") ? Effect.COMMITS : Effect.UNDOABLE;
             case "VACUUM" -> Effect.OUTSIDE;
-            case "REINDEX" -> words.has("CONCURRENTLY", "DATABASE", "SYSTEM") ? Effect.OUTSIDE : Effect.UNDOABLE;
-            case "CREATE", "ALTER", "DROP" -> definitionEffect(words);
-            case "COPY" -> takesRows(words) ? Effect.UNDOABLE : Effect.LASTING;
+            case "REINDEX" -> tokens.has("CONCURRENTLY", "DATABASE", "SYSTEM") ? Effect.OUTSIDE : Effect.UNDOABLE;
+            case "CREATE", "ALTER", "DROP" -> definitionEffect(tokens);
+            case "COPY" -> takesRows(tokens) ? Effect.UNDOABLE : Effect.LASTING;
             case "DO" ->
-                words.inStrings(new PostgresDialect()).anyMatch(PostgresWriting::callsLastingFunction)
+                Commands.inStrings(tokens, new PostgresDialect()).anyMatch(PostgresWriting::callsLastingFunction)
                         ? Effect.LASTING
                         : Effect.UNDOABLE;
-            default -> callsLastingFunction(words) ? Effect.LASTING : Effect.UNDOABLE;
+            default -> callsLastingFunction(tokens) ? Effect.LASTING : Effect.UNDOABLE;
         };
     }
 
-    private static boolean takesRows(Words copy) {
+    private static boolean takesRows(TokenList copy) {
         return copy.hasPair("FROM", "STDIN") && !copy.has("TO");
     }
 
-    private static Effect definitionEffect(Words words) {
-        if (isServerWide(words) || words.has("CONCURRENTLY")) {
+    private static Effect definitionEffect(TokenList tokens) {
+        if (isServerWide(tokens) || tokens.has("CONCURRENTLY")) {
             return Effect.OUTSIDE;
         }
-        boolean runsQuery = words.has("SELECT")
-                && (words.object().equals("TABLE") || words.at(1).equals("MATERIALIZED"));
-        return runsQuery && callsLastingFunction(words) ? Effect.LASTING : Effect.UNDOABLE;
+        boolean runsQuery = tokens.has("SELECT")
+                && (Commands.objectOf(tokens).equals("TABLE") || tokens.at(1).is("MATERIALIZED"));
+        return runsQuery && callsLastingFunction(tokens) ? Effect.LASTING : Effect.UNDOABLE;
     }
 
-    private static boolean isServerWide(Words words) {
-        boolean alters = words.at(0).equals("ALTER");
-        return switch (words.at(1)) {
+    private static boolean isServerWide(TokenList tokens) {
+        boolean alters = tokens.at(0).is("ALTER");
+        return switch (tokens.at(1).keyword()) {
             case "DATABASE", "TABLESPACE" -> !alters;
             case "SYSTEM" -> alters;
             default -> false;
@@ -140,8 +141,7 @@ final class PostgresWriting implements Writing {
     }
 
     /** No rollback takes back a {@code setval}, a signal or what was done on another server. */
-    private static boolean callsLastingFunction(Words words) {
-        List<Token> tokens = words.tokens();
+    private static boolean callsLastingFunction(TokenList tokens) {
         for (int index = 1; index < tokens.size(); index++) {
             if (tokens.get(index).isSymbol("(") && PostgresRules.outlastsRollback(tokens.get(index - 1))) {
                 return true;
@@ -164,11 +164,11 @@ final class PostgresWriting implements Writing {
     /** A procedure can commit as it goes, and an index that was being built concurrently stays, as invalid. */
     @Override
     public boolean keepsPartOf(Session session, Step step, SQLException error) {
-        Words words = Words.of(new PostgresDialect(), step.sql());
+        TokenList tokens = new AbridgedTokens().read(new PostgresDialect(), step.sql());
         return switch (step.command()) {
             case "CALL" -> true;
-            case "DO" -> words.inStrings(new PostgresDialect()).anyMatch(code -> code.has("COMMIT", "CALL"));
-            default -> words.has("CONCURRENTLY");
+            case "DO" -> Commands.inStrings(tokens, new PostgresDialect()).anyMatch(code -> code.has("COMMIT", "CALL"));
+            default -> tokens.has("CONCURRENTLY");
         };
     }
 

@@ -2,13 +2,14 @@ package dev.porthole.sqlguard.internal.engine.sqlite;
 
 import dev.porthole.core.Engine;
 import dev.porthole.sqlguard.internal.guard.Candidate;
+import dev.porthole.sqlguard.internal.guard.GuardedDialect;
 import dev.porthole.sqlguard.internal.sql.Cursor;
-import dev.porthole.sqlguard.internal.sql.Dialect;
+import dev.porthole.sqlguard.internal.sql.Grammar;
 import dev.porthole.sqlguard.internal.sql.Token.Kind;
 import java.util.List;
 
 /** SQLite's lexer ({@code tokenize.c}). */
-final class SqliteDialect implements Dialect {
+final class SqliteDialect implements GuardedDialect {
     private static final List<String> QUERY_WORDS = List.of("SELECT", "VALUES");
 
     @Override
@@ -29,6 +30,11 @@ final class SqliteDialect implements Dialect {
     @Override
     public void check(Candidate statement) {
         SqliteRules.check(statement);
+    }
+
+    @Override
+    public Grammar grammar() {
+        return SqliteGrammar.GRAMMAR;
     }
 
     @Override

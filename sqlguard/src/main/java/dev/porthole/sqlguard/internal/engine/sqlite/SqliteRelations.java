@@ -1,6 +1,5 @@
 package dev.porthole.sqlguard.internal.engine.sqlite;
 
-import dev.porthole.core.Engine;
 import dev.porthole.core.names.ObjectName;
 import dev.porthole.sqlguard.internal.jdbc.Jdbc;
 import dev.porthole.sqlguard.internal.jdbc.Session;
@@ -85,7 +84,7 @@ final class SqliteRelations implements RelationLookup {
     @Override
     public List<Relation> dependents(Session session, String database) throws SQLException {
         List<QualifiedName> names =
-                session.list(VIRTUAL_AND_SHADOW, row -> QualifiedName.of(Engine.SQLITE, row.getString(1)));
+                session.list(VIRTUAL_AND_SHADOW, row -> QualifiedName.of(SqliteGrammar.GRAMMAR, row.getString(1)));
         return List.copyOf(relations(session, names).values());
     }
 
@@ -94,7 +93,10 @@ final class SqliteRelations implements RelationLookup {
     public List<QualifiedName> within(Relation owner, QualifiedName name) {
         boolean stored = schemas.size() > 1 && owner.name().schema().equals("main") && name.size() == 1;
         return List.of(
-                stored ? QualifiedName.of(Engine.SQLITE, "main", name.last().text()) : name);
+                stored
+                        ? QualifiedName.of(
+                                SqliteGrammar.GRAMMAR, "main", name.last().text())
+                        : name);
     }
 
     private static Optional<Entry> entry(Session session, String schema, String name) throws SQLException {
@@ -158,7 +160,8 @@ final class SqliteRelations implements RelationLookup {
                 entry.name().startsWith("sqlite_"),
                 attributes,
                 definition,
-                indexed.map(table -> QualifiedName.of(Engine.SQLITE, table)).orElse(null),
+                indexed.map(table -> QualifiedName.of(SqliteGrammar.GRAMMAR, table))
+                        .orElse(null),
                 content.map(SqliteRelations::named).stream().toList(),
                 List.of(),
                 // Unlike the schema's version, this also tells a file that was replaced by one with as many changes.

@@ -1,11 +1,12 @@
 package dev.porthole.sqlguard.internal.engine.sqlite;
 
 import dev.porthole.sqlguard.internal.jdbc.Session;
+import dev.porthole.sqlguard.internal.script.Commands;
 import dev.porthole.sqlguard.internal.script.Effect;
 import dev.porthole.sqlguard.internal.script.ScriptText;
 import dev.porthole.sqlguard.internal.script.Step;
-import dev.porthole.sqlguard.internal.script.Words;
 import dev.porthole.sqlguard.internal.script.Writing;
+import dev.porthole.sqlguard.internal.sql.AbridgedTokens;
 import dev.porthole.sqlguard.internal.sql.Token;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -29,41 +30,39 @@ final class SqliteWriting implements Writing {
             if (first.isSymbol(".")) {
                 throw script.clientCommand(first, "the sqlite3 shell");
             }
-            Words words = new Words();
-            for (Token token = first; token != null && !ends(words, token); token = script.next()) {
-                script.collect(words, token);
+            AbridgedTokens tokens = new AbridgedTokens();
+            for (Token token = first; token != null && !ends(tokens, token); token = script.next()) {
+                script.collect(tokens, token);
             }
-            if (!words.isEmpty()) {
-                steps.add(script.step(words, effect(words)));
+            if (!tokens.isEmpty()) {
+                steps.add(script.step(tokens, effect(tokens)));
             }
         }
         return steps;
     }
 
     /** A trigger ends at {@code ; END ;}, as in {@code sqlite3_complete}. */
-    private static boolean ends(Words words, Token token) {
+    private static boolean ends(AbridgedTokens tokens, Token token) {
         if (!token.isSymbol(";")) {
             return false;
         }
-        int last = words.tokens().size() - 1;
-        boolean trigger = words.at(0).equals("CREATE") && words.object().equals("TRIGGER");
-        return !trigger
-                || (words.at(last).equals("END") && words.tokens().get(last - 1).isSymbol(";"));
+        int last = tokens.size() - 1;
+        boolean trigger = tokens.at(0).is("CREATE") && Commands.objectOf(tokens).equals("TRIGGER");
+        return !trigger || (tokens.at(last).is("END") && tokens.get(last - 1).isSymbol(";"));
     }
 
-    private static Effect effect(Words words) {
-        return switch (words.at(0)) {
+    private static Effect effect(AbridgedTokens tokens) {
+        return switch (tokens.keyword(0)) {
             case "BEGIN" -> Effect.BEGINS;
             case "COMMIT", "END" -> Effect.COMMITS;
-            case "ROLLBACK" -> words.has("TO") ? Effect.UNDOABLE : Effect.ROLLS_BACK;
+            case "ROLLBACK" -> tokens.has("TO") ? Effect.UNDOABLE : Effect.ROLLS_BACK;
             case "VACUUM" -> Effect.OUTSIDE;
-            case "PRAGMA" -> pragmaEffect(words);
+            case "PRAGMA" -> pragmaEffect(tokens);
             default -> Effect.UNDOABLE;
         };
     }
 
-    private static Effect pragmaEffect(Words words) {
-        List<Token> tokens = words.tokens();
+    private static Effect pragmaEffect(AbridgedTokens tokens) {
         int name = tokens.size() > 3 && tokens.get(2).isSymbol(".") ? 3 : 1;
         if (name >= tokens.size()) {
             return Effect.UNDOABLE;
@@ -87,7 +86,7 @@ final class SqliteWriting implements Writing {
     }
 
     private static boolean asksToFail(String sql) {
-        return Words.of(new SqliteDialect(), sql).has("FAIL");
+        return new AbridgedTokens().read(new SqliteDialect(), sql).has("FAIL");
     }
 
     @Override
@@ -112,7 +111,7 @@ final class SqliteWriting implements Writing {
     @Override
     public OptionalLong runSpecially(Session session, Step step) throws SQLException {
         if (!step.command().equals("VACUUM")
-                || Words.of(new SqliteDialect(), step.sql()).has("INTO")) {
+                || new AbridgedTokens().read(new SqliteDialect(), step.sql()).has("INTO")) {
             return OptionalLong.empty();
         }
         SQLiteConnection connection = session.connection().unwrap(SQLiteConnection.class);

@@ -2,12 +2,12 @@ package dev.porthole.sqlguard.internal.engine.sqlserver;
 
 import dev.porthole.sqlguard.internal.parse.Untraceable;
 import dev.porthole.sqlguard.internal.script.Batch;
+import dev.porthole.sqlguard.internal.script.Commands;
 import dev.porthole.sqlguard.internal.script.Effect;
-import dev.porthole.sqlguard.internal.script.Span;
 import dev.porthole.sqlguard.internal.script.Step;
-import dev.porthole.sqlguard.internal.script.Words;
 import dev.porthole.sqlguard.internal.sql.Token;
 import dev.porthole.sqlguard.internal.sql.Token.Kind;
+import dev.porthole.sqlguard.internal.sql.TokenList;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.IntStream;
@@ -22,14 +22,14 @@ final class Batches {
 
     private Batches() {}
 
-    static boolean isModule(Words words) {
-        boolean defines = words.at(0).equals("CREATE") || words.at(0).equals("ALTER");
-        return defines && MODULES.contains(words.at(words.at(1).equals("OR") ? 3 : 1));
+    static boolean isModule(TokenList tokens) {
+        boolean defines = tokens.at(0).is("CREATE") || tokens.at(0).is("ALTER");
+        return defines
+                && MODULES.contains(tokens.at(tokens.at(1).is("OR") ? 3 : 1).keyword());
     }
 
     /** Whether one statement depends on another through a variable, a block, a condition or a jump. */
-    static boolean isProgram(Words words) {
-        List<Token> tokens = words.tokens();
+    static boolean isProgram(TokenList tokens) {
         for (int index = 0; index < tokens.size(); index++) {
             Token token = tokens.get(index);
 
@@ -42,10 +42,10 @@ final class Batches {
                         "SCOPE_IDENTITY",
                         "ROWCOUNT_BIG",
                         "PROC",
-                        "PROCEDURE" -> !words.at(index - 1).equals("DROP");
-                case "BEGIN" -> !TRANSACTION.contains(words.at(index + 1));
+                        "PROCEDURE" -> !tokens.at(index - 1).is("DROP");
+                case "BEGIN" -> !TRANSACTION.contains(tokens.at(index + 1).keyword());
                 case "IF" ->
-                    !words.at(index - 2).equals("DROP") || !words.at(index + 1).equals("EXISTS");
+                    !tokens.at(index - 2).is("DROP") || !tokens.at(index + 1).is("EXISTS");
                 default -> token.value().startsWith("@@") && token.kind() == Kind.VARIABLE;
             };
             if (binds) {
@@ -56,25 +56,24 @@ final class Batches {
     }
 
     /** Whether these words are only settings, of which the last is the one that must precede a transaction's first read. */
-    static boolean endsInSnapshot(Words words) {
-        List<Token> tokens = words.tokens();
+    static boolean endsInSnapshot(TokenList tokens) {
         return tokens.size() <= MOST_SETTING_WORDS
-                && words.at(tokens.size() - 1).equals("SNAPSHOT")
-                && words.at(tokens.size() - 2).equals("LEVEL")
+                && tokens.at(tokens.size() - 1).is("SNAPSHOT")
+                && tokens.at(tokens.size() - 2).is("LEVEL")
                 && tokens.stream()
                         .allMatch(token -> token.kind() == Kind.WORD || token.isSymbol(";") || token.isSymbol(","))
-                && Batch.statements(new Span(tokens)).stream()
+                && Batch.statements(TokenList.of(tokens)).stream()
                         .allMatch(statement -> statement.at(0).is("SET"));
     }
 
     /** Whether a batch acts on the row count of the one before it. What a PRINT makes of it is never shown. */
-    static boolean opensWithRowCount(Words words) {
-        if (words.tokens().stream().noneMatch(Batches::isRowCount)) {
+    static boolean opensWithRowCount(TokenList tokens) {
+        if (tokens.stream().noneMatch(Batches::isRowCount)) {
             return false;
         }
         try {
-            for (Span statement : Batch.statements(new Span(words.tokens()))) {
-                boolean reads = statement.tokens().stream().anyMatch(Batches::isRowCount);
+            for (TokenList statement : Batch.statements(tokens)) {
+                boolean reads = statement.stream().anyMatch(Batches::isRowCount);
                 if (reads || !statement.at(0).is("DECLARE")) {
                     return reads && !statement.at(0).is("PRINT");
                 }
@@ -91,48 +90,48 @@ final class Batches {
     }
 
     /** The leading words of a lone statement, or {@link Step#BATCH}. This never decides where text is cut. */
-    static String command(Words words) {
-        Span written = new Span(words.tokens());
-        Span explicit = Batch.withExecute(written);
-        boolean fillsFromProcedure = words.at(0).equals("INSERT") && words.has("EXEC", "EXECUTE");
+    static String command(TokenList tokens) {
+        TokenList written = tokens;
+        TokenList explicit = Batch.withExecute(written);
+        boolean fillsFromProcedure = tokens.at(0).is("INSERT") && tokens.has("EXEC", "EXECUTE");
         try {
-            if (!isModule(words)
+            if (!isModule(tokens)
                     && (fillsFromProcedure || Batch.statements(explicit).size() > 1)) {
                 return Step.BATCH;
             }
         } catch (Untraceable unclear) {
             return Step.BATCH;
         }
-        return explicit.size() > written.size() ? "EXEC" : words.command();
+        return explicit.size() > written.size() ? "EXEC" : Commands.nameOf(tokens);
     }
 
-    static Effect effect(Words words, boolean several) {
-        boolean serverWide = words.has("BACKUP", "RESTORE", "RECONFIGURE")
-                || words.hasPair("FULLTEXT", "INDEX")
-                || words.hasPair("FULLTEXT", "CATALOG")
-                || Stream.of("CREATE", "ALTER", "DROP").anyMatch(verb -> words.hasPair(verb, "DATABASE"));
+    static Effect effect(TokenList tokens, boolean several) {
+        boolean serverWide = tokens.has("BACKUP", "RESTORE", "RECONFIGURE")
+                || tokens.hasPair("FULLTEXT", "INDEX")
+                || tokens.hasPair("FULLTEXT", "CATALOG")
+                || Stream.of("CREATE", "ALTER", "DROP").anyMatch(verb -> tokens.hasPair(verb, "DATABASE"));
         if (serverWide) {
             return Effect.OUTSIDE;
         }
         boolean lasts =
-                words.has("KILL", "SHUTDOWN", "DBCC") || words.tokens().stream().anyMatch(Batches::escapes);
-        boolean controls =
-                words.has("COMMIT", "ROLLBACK") || TRANSACTION.stream().anyMatch(word -> words.hasPair("BEGIN", word));
-        if (endsTransactionInText(words) || (lasts && controls)) {
+                tokens.has("KILL", "SHUTDOWN", "DBCC") || tokens.stream().anyMatch(Batches::escapes);
+        boolean controls = tokens.has("COMMIT", "ROLLBACK")
+                || TRANSACTION.stream().anyMatch(word -> tokens.hasPair("BEGIN", word));
+        if (endsTransactionInText(tokens) || (lasts && controls)) {
             return Effect.UNCERTAIN;
         }
         if (!controls) {
             return lasts ? Effect.LASTING : Effect.UNDOABLE;
         }
-        if (words.at(0).equals("BEGIN")
-                && TRANSACTION.contains(words.at(1))
-                && !words.has("COMMIT", "ROLLBACK", "EXEC", "EXECUTE")) {
+        if (tokens.at(0).is("BEGIN")
+                && TRANSACTION.contains(tokens.at(1).keyword())
+                && !tokens.has("COMMIT", "ROLLBACK", "EXEC", "EXECUTE")) {
             return Effect.BEGINS;
         }
         if (several) {
-            return endsWithItsOnlyRollback(words) ? Effect.ROLLS_BACK : Effect.UNCERTAIN;
+            return endsWithItsOnlyRollback(tokens) ? Effect.ROLLS_BACK : Effect.UNCERTAIN;
         }
-        return switch (words.at(0)) {
+        return switch (tokens.keyword(0)) {
             case "COMMIT" -> Effect.COMMITS;
             case "ROLLBACK" -> Effect.ROLLS_BACK;
             default -> Effect.UNCERTAIN;
@@ -140,23 +139,23 @@ final class Batches {
     }
 
     /** The usual way to try a change by hand. */
-    private static boolean endsWithItsOnlyRollback(Words words) {
-        List<String> fromFirstEnd = words.tokens().stream()
+    private static boolean endsWithItsOnlyRollback(TokenList tokens) {
+        List<String> fromFirstEnd = tokens.stream()
                 .dropWhile(token -> !token.is("ROLLBACK") && !token.is("COMMIT"))
                 .filter(token -> !token.isSymbol(";") && !TRANSACTION.contains(token.keyword()))
                 .map(Token::keyword)
                 .toList();
-        return fromFirstEnd.equals(List.of("ROLLBACK")) && !words.has("EXEC", "EXECUTE");
+        return fromFirstEnd.equals(List.of("ROLLBACK")) && !tokens.has("EXEC", "EXECUTE");
     }
 
-    private static boolean endsTransactionInText(Words words) {
-        List<Token> tokens = words.tokens();
+    private static boolean endsTransactionInText(TokenList tokens) {
         boolean runsText = IntStream.range(0, tokens.size())
                 .anyMatch(index -> tokens.get(index).value().equalsIgnoreCase("sp_executesql")
                         || (tokens.get(index).isSymbol("(")
-                                && Set.of("EXEC", "EXECUTE").contains(words.at(index - 1))));
+                                && Set.of("EXEC", "EXECUTE")
+                                        .contains(tokens.at(index - 1).keyword())));
         return runsText
-                && words.inStrings(new SqlServerDialect())
+                && Commands.inStrings(tokens, new SqlServerDialect())
                         .anyMatch(code -> !isModule(code) && code.has("COMMIT", "ROLLBACK"));
     }
 

@@ -2,7 +2,7 @@ package dev.porthole.sqlguard.internal.engine.sqlserver;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.porthole.sqlguard.internal.script.Words;
+import dev.porthole.sqlguard.internal.sql.AbridgedTokens;
 import dev.porthole.sqlguard.internal.sql.Token;
 import java.util.List;
 
@@ -14,14 +14,12 @@ final class NoCount {
     private NoCount() {}
 
     /** The text that these words span, with NOCOUNT left off. */
-    static String keptOff(String script, Words words) {
-        List<Token> tokens = words.tokens();
+    static String keptOff(String script, AbridgedTokens tokens) {
         StringBuilder text = new StringBuilder();
         int copied = tokens.get(0).start();
         for (int set = 0; set < tokens.size(); set++) {
-            int on = words.at(set).equals("SET") ? endOfOptions(tokens, set) : -1;
-            if (words.at(on).equals("ON")
-                    && tokens.subList(set, on).stream().anyMatch(option -> option.is("NOCOUNT"))) {
+            int on = tokens.at(set).is("SET") ? endOfOptions(tokens, set) : -1;
+            if (tokens.at(on).is("ON") && tokens.subList(set, on).stream().anyMatch(option -> option.is("NOCOUNT"))) {
                 String others = tokens.subList(set + 1, on).stream()
                         .filter(token -> token.isName() && !token.is("NOCOUNT"))
                         .map(token -> script.substring(token.start(), token.end()))
@@ -31,7 +29,7 @@ final class NoCount {
                 copied = tokens.get(on).end();
             }
         }
-        return text.append(script, copied, words.last().end()).toString();
+        return text.append(script, copied, tokens.last().end()).toString();
     }
 
     /** The index after a list such as {@code SET XACT_ABORT, NOCOUNT}. */

@@ -201,19 +201,11 @@ final class SecondStatements {
         boolean argument = inner > open + 1
                 && statement.at(open - 1).isName()
                 && !VALUE_WORDS.contains(statement.at(open - 1).keyword())
-                && expectsOperand(nameStart(open - 1));
+                && expectsOperand(statement.nameStart(open - 1));
         if (begun && !argument && !expectsOperand(open)) {
             throw statement.refusal(inner, Hazard.SECOND_STATEMENT);
         }
         begun = true;
-    }
-
-    private int nameStart(int last) {
-        int index = last;
-        while (statement.at(index - 1).isSymbol(".")) {
-            index -= statement.at(index - 2).isName() ? 2 : 1;
-        }
-        return index;
     }
 
     /** Whether the statement cannot end just before this index, since an expression or a table has to follow. */

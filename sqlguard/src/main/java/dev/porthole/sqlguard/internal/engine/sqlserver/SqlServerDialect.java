@@ -2,8 +2,9 @@ package dev.porthole.sqlguard.internal.engine.sqlserver;
 
 import dev.porthole.core.Engine;
 import dev.porthole.sqlguard.internal.guard.Candidate;
+import dev.porthole.sqlguard.internal.guard.GuardedDialect;
 import dev.porthole.sqlguard.internal.sql.Cursor;
-import dev.porthole.sqlguard.internal.sql.Dialect;
+import dev.porthole.sqlguard.internal.sql.Grammar;
 import dev.porthole.sqlguard.internal.sql.Token;
 import dev.porthole.sqlguard.internal.sql.Token.Kind;
 import java.util.List;
@@ -11,7 +12,7 @@ import java.util.Locale;
 import java.util.Set;
 
 /** The lexer of T-SQL, with {@code QUOTED_IDENTIFIER} on. */
-final class SqlServerDialect implements Dialect {
+final class SqlServerDialect implements GuardedDialect {
     private static final List<String> QUERY_WORDS = List.of("SELECT");
     private static final Set<String> PSEUDO_COLUMNS =
             Set.of("$action", "$identity", "$rowguid", "$partition", "$node_id", "$edge_id", "$from_id", "$to_id");
@@ -34,7 +35,7 @@ final class SqlServerDialect implements Dialect {
     @Override
     public boolean isWordPart(char character) {
         if (character < 0x80) {
-            return Dialect.super.isWordPart(character) || character == '@' || character == '#';
+            return GuardedDialect.super.isWordPart(character) || character == '@' || character == '#';
         }
         int type = Character.getType(character);
         return Character.isLetterOrDigit(character)
@@ -58,6 +59,11 @@ final class SqlServerDialect implements Dialect {
         }
         return (before < 0 || isLineBreak(text.charAt(before)))
                 && (after == text.length() || isLineBreak(text.charAt(after)) || text.startsWith("--", after));
+    }
+
+    @Override
+    public Grammar grammar() {
+        return SqlServerGrammar.GRAMMAR;
     }
 
     @Override

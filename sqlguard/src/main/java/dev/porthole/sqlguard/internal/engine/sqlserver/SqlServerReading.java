@@ -3,8 +3,8 @@ package dev.porthole.sqlguard.internal.engine.sqlserver;
 import dev.porthole.sqlguard.internal.guard.CheckedSql;
 import dev.porthole.sqlguard.internal.jdbc.Reading;
 import dev.porthole.sqlguard.internal.jdbc.Session;
-import dev.porthole.sqlguard.internal.query.TopLevel;
 import dev.porthole.sqlguard.internal.sql.Token;
+import dev.porthole.sqlguard.internal.sql.TokenList;
 import java.util.List;
 import java.util.Optional;
 
@@ -27,49 +27,49 @@ final class SqlServerReading implements Reading {
 
     @Override
     public Optional<String> capped(CheckedSql sql, int rows) {
-        TopLevel top = new TopLevel(sql);
-        int select = top.indexOf("SELECT");
+        TokenList tokens = sql.tokens();
+        int select = tokens.find(0, "SELECT");
         // TOP would limit one branch of a set operation, or what goes into the one value of FOR JSON or FOR XML.
-        if (select < 0 || isSetOperation(top) || makesOneDocument(sql)) {
+        if (select == tokens.size() || isSetOperation(tokens) || makesOneDocument(tokens)) {
             return Optional.empty();
         }
-        int fetch = top.indexOf("FETCH");
-        if (fetch >= 0) {
-            return top.isAt(fetch + 3, "ROWS") || top.isAt(fetch + 3, "ROW")
-                    ? top.withAtMost(fetch + 2, rows)
+        int fetch = tokens.find(0, "FETCH");
+        if (fetch < tokens.size()) {
+            return tokens.at(fetch + 3).is("ROWS") || tokens.at(fetch + 3).is("ROW")
+                    ? sql.withAtMost(fetch + 2, rows)
                     : Optional.empty();
         }
-        if (top.has("OFFSET")) {
+        if (tokens.hasOutermost("OFFSET")) {
             return Optional.empty();
         }
-        int next = top.isAt(select + 1, "DISTINCT") || top.isAt(select + 1, "ALL") ? select + 2 : select + 1;
-        if (!top.isAt(next, "TOP")) {
-            int position = sql.tokens().get(next - 1).end();
-            return Optional.of(top.upTo(position) + " TOP (" + rows + ") " + top.from(position));
+        int next = tokens.at(select + 1).is("DISTINCT") || tokens.at(select + 1).is("ALL") ? select + 2 : select + 1;
+        if (!tokens.at(next).is("TOP")) {
+            int position = tokens.get(next - 1).end();
+            return Optional.of(sql.upTo(position) + " TOP (" + rows + ") " + sql.from(position));
         }
-        boolean parenthesised = top.isAt(next + 1, "(");
+        boolean parenthesised = tokens.at(next + 1).isSymbol("(");
         int after = next + (parenthesised ? 4 : 2);
-        boolean plainCount =
-                (!parenthesised || top.isAt(next + 3, ")")) && !top.isAt(after, "PERCENT") && !top.isAt(after, "WITH");
-        return plainCount ? top.withAtMost(parenthesised ? next + 2 : next + 1, rows) : Optional.empty();
+        boolean plainCount = (!parenthesised || tokens.at(next + 3).isSymbol(")"))
+                && !tokens.at(after).is("PERCENT")
+                && !tokens.at(after).is("WITH");
+        return plainCount ? sql.withAtMost(parenthesised ? next + 2 : next + 1, rows) : Optional.empty();
     }
 
     /** A derived table can hold no {@code WITH}, no {@code OPTION}, no bare {@code ORDER BY} and no unnamed column. */
     @Override
     public String counting(Session session, CheckedSql sql, int columns) {
-        TopLevel top = new TopLevel(sql);
-        int start = sql.tokens().get(endOfCommonTables(sql)).start();
-        int option = top.indexOf("OPTION");
-        int end = option < 0 ? sql.end() : sql.tokens().get(option).start();
-        boolean orderIsUsed = hasOffset(sql, top) || (top.has("TOP") && !isSetOperation(top));
-        return top.upTo(start) + " SELECT COUNT_BIG(*) FROM (" + sql.source().substring(start, end)
-                + (top.has("ORDER") && !orderIsUsed ? "\nOFFSET 0 ROWS" : "")
-                + "\n) AS counted (" + TopLevel.columnNames(columns) + ") " + top.from(end);
+        TokenList tokens = sql.tokens();
+        int start = tokens.get(endOfCommonTables(tokens)).start();
+        int option = tokens.find(0, "OPTION");
+        int end = option == tokens.size() ? sql.end() : tokens.get(option).start();
+        boolean orderIsUsed = hasOffset(tokens) || (tokens.hasOutermost("TOP") && !isSetOperation(tokens));
+        return sql.upTo(start) + " SELECT COUNT_BIG(*) FROM (" + sql.source().substring(start, end)
+                + (tokens.hasOutermost("ORDER") && !orderIsUsed ? "\nOFFSET 0 ROWS" : "")
+                + "\n) AS counted (" + Reading.columnNames(columns) + ") " + sql.from(end);
     }
 
     /** The index of the first token after any {@code WITH} list: each entry ends in a parenthesis. */
-    private static int endOfCommonTables(CheckedSql sql) {
-        List<Token> tokens = sql.tokens();
+    private static int endOfCommonTables(TokenList tokens) {
         for (int i = 1; tokens.get(0).is("WITH") && i < tokens.size(); i++) {
             Token previous = tokens.get(i - 1);
             if (previous.depth() == 0
@@ -82,20 +82,17 @@ final class SqlServerReading implements Reading {
     }
 
     /** {@code OFFSET} is not reserved, so a column can have that name; the clause ends in {@code ROW} or {@code ROWS}. */
-    private static boolean hasOffset(CheckedSql sql, TopLevel top) {
-        int order = top.indexOf("ORDER");
-        List<Token> tail =
-                order < 0 ? List.of() : sql.tokens().subList(order, sql.tokens().size());
+    private static boolean hasOffset(TokenList tokens) {
+        List<Token> tail = tokens.from(tokens.find(0, "ORDER"));
         return tail.stream().anyMatch(token -> token.depth() == 0 && token.is("OFFSET"))
                 && tail.stream().anyMatch(token -> token.depth() == 0 && (token.is("ROWS") || token.is("ROW")));
     }
 
-    private static boolean isSetOperation(TopLevel top) {
-        return top.has("UNION", "EXCEPT", "INTERSECT");
+    private static boolean isSetOperation(TokenList tokens) {
+        return tokens.hasOutermost("UNION", "EXCEPT", "INTERSECT");
     }
 
-    private static boolean makesOneDocument(CheckedSql sql) {
-        List<Token> tokens = sql.tokens();
+    private static boolean makesOneDocument(TokenList tokens) {
         for (int i = 1; i < tokens.size(); i++) {
             if (tokens.get(i).depth() == 0
                     && tokens.get(i - 1).is("FOR")

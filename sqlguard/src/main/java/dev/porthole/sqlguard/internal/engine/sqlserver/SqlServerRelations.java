@@ -3,7 +3,6 @@ package dev.porthole.sqlguard.internal.engine.sqlserver;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
-import dev.porthole.core.Engine;
 import dev.porthole.core.names.ObjectName;
 import dev.porthole.sqlguard.internal.jdbc.Jdbc;
 import dev.porthole.sqlguard.internal.jdbc.Session;
@@ -242,7 +241,7 @@ final class SqlServerRelations implements RelationLookup {
         while (!database.isEmpty() && parts.size() < 3) {
             parts.add(0, parts.size() == 2 ? database : "");
         }
-        return QualifiedName.of(Engine.SQLSERVER, parts.toArray(String[]::new));
+        return QualifiedName.of(SqlServerGrammar.GRAMMAR, parts.toArray(String[]::new));
     }
 
     @Override
@@ -264,7 +263,7 @@ final class SqlServerRelations implements RelationLookup {
                 name.qualifier(1).isEmpty() ? Stream.of(owner.name().schema(), "dbo") : Stream.of(name.qualifier(1));
         return schemas.distinct()
                 .map(schema -> QualifiedName.of(
-                        Engine.SQLSERVER, database, schema, name.last().text()))
+                        SqlServerGrammar.GRAMMAR, database, schema, name.last().text()))
                 .toList();
     }
 

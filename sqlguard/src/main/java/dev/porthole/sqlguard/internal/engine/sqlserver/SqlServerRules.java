@@ -135,13 +135,11 @@ final class SqlServerRules {
         }
     }
 
-    private int dotsAfter(int name) {
-        int dots = 0;
-        for (int index = name + 1; statement.at(index).isSymbol("."); ) {
-            dots++;
-            index += statement.at(index + 1).isName() ? 2 : 1;
-        }
-        return dots;
+    private long dotsAfter(int name) {
+        // A name can end in a dot, as before a star.
+        return statement.part(name, statement.nameEnd(name, Token::isName) + 1).stream()
+                .filter(token -> token.isSymbol("."))
+                .count();
     }
 
     private boolean isAssigned(int variable) {

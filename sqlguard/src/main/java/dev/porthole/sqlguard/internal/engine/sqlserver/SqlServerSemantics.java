@@ -7,8 +7,7 @@ import dev.porthole.sqlguard.internal.lineage.Report;
 import dev.porthole.sqlguard.internal.lineage.Semantics;
 import dev.porthole.sqlguard.internal.lineage.Trait;
 import dev.porthole.sqlguard.internal.lineage.ValueType;
-import dev.porthole.sqlguard.internal.sql.Token;
-import java.util.List;
+import dev.porthole.sqlguard.internal.sql.TokenList;
 import java.util.OptionalInt;
 import java.util.Set;
 
@@ -96,7 +95,7 @@ final class SqlServerSemantics implements Semantics {
     }
 
     @Override
-    public Report report(List<Token> statement) {
+    public Report report(TokenList statement) {
         return Report.ABOUT_SERVER;
     }
 

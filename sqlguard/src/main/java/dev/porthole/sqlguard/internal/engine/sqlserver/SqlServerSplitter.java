@@ -1,10 +1,11 @@
 package dev.porthole.sqlguard.internal.engine.sqlserver;
 
 import dev.porthole.core.PortholeException;
+import dev.porthole.sqlguard.internal.script.Commands;
 import dev.porthole.sqlguard.internal.script.Effect;
 import dev.porthole.sqlguard.internal.script.ScriptText;
 import dev.porthole.sqlguard.internal.script.Step;
-import dev.porthole.sqlguard.internal.script.Words;
+import dev.porthole.sqlguard.internal.sql.AbridgedTokens;
 import dev.porthole.sqlguard.internal.sql.Lexer;
 import dev.porthole.sqlguard.internal.sql.Token;
 import dev.porthole.sqlguard.internal.sql.Token.Kind;
@@ -42,29 +43,29 @@ final class SqlServerSplitter {
     /** A batch is read twice, so that one of many statements is never held whole. Returns where the next begins. */
     private int addBatch(int start) {
         restartAt(start);
-        Words first = read(true);
+        AbridgedTokens first = read(true);
         boolean module = Batches.isModule(first);
         boolean bound = module;
-        for (Words words = first; !words.isEmpty(); words = read(true)) {
-            bound |= Batches.isProgram(words);
+        for (AbridgedTokens tokens = first; !tokens.isEmpty(); tokens = read(true)) {
+            bound |= Batches.isProgram(tokens);
         }
         int end = go == null ? script.text().length() : go.start();
         int next = script.nextLine(end);
         int times = go == null ? 1 : repeats(go, next);
         boolean cut = !bound && times == 1;
         restartAt(start);
-        for (Words words = read(cut); !words.isEmpty(); words = read(cut)) {
+        for (AbridgedTokens tokens = read(cut); !tokens.isEmpty(); tokens = read(cut)) {
             if (module) {
                 // The comments around a module are part of the definition that the server stores.
-                add(start, end, words, words.command(), Effect.UNDOABLE, times);
+                add(start, end, tokens, Commands.nameOf(tokens), Effect.UNDOABLE, times);
             } else {
-                String command = Batches.endsInSnapshot(words) ? "SET" : bound ? Step.BATCH : Batches.command(words);
+                String command = Batches.endsInSnapshot(tokens) ? "SET" : bound ? Step.BATCH : Batches.command(tokens);
                 add(
-                        words.tokens().get(0).start(),
-                        words.last().end(),
-                        words,
+                        tokens.get(0).start(),
+                        tokens.last().end(),
+                        tokens,
                         command,
-                        Batches.effect(words, command.equals(Step.BATCH)),
+                        Batches.effect(tokens, command.equals(Step.BATCH)),
                         times);
             }
         }
@@ -77,29 +78,29 @@ final class SqlServerSplitter {
     }
 
     /** The rest of the batch, or only up to the next semicolon, which stays since MERGE needs it. */
-    private Words read(boolean toSemicolon) {
+    private AbridgedTokens read(boolean toSemicolon) {
         String text = script.text();
-        Words words = new Words();
+        AbridgedTokens tokens = new AbridgedTokens();
         for (Token token = go == null ? script.next() : null; token != null; token = script.next()) {
             if (dialect.separatesBatches(text, token)) {
                 go = token;
                 break;
             }
-            if (token.isSymbol(":") && (words.isEmpty() || text.charAt(token.start() - 1) == '\n')) {
+            if (token.isSymbol(":") && (tokens.isEmpty() || text.charAt(token.start() - 1) == '\n')) {
                 throw script.clientCommand(token, "sqlcmd");
             }
-            if (!(token.isSymbol(";") && words.isEmpty())) {
-                script.collect(words, token);
+            if (!(token.isSymbol(";") && tokens.isEmpty())) {
+                script.collect(tokens, token);
             }
-            if (toSemicolon && token.isSymbol(";") && token.depth() == 0 && !words.isEmpty()) {
+            if (toSemicolon && token.isSymbol(";") && token.depth() == 0 && !tokens.isEmpty()) {
                 break;
             }
-            if (Batches.endsInSnapshot(words)) {
+            if (Batches.endsInSnapshot(tokens)) {
                 // Porthole's own SQL ahead of the batch would start the transaction at another level.
                 break;
             }
         }
-        return words;
+        return tokens;
     }
 
     private int repeats(Token separator, int nextLine) {
@@ -115,24 +116,24 @@ final class SqlServerSplitter {
         return Integer.parseInt(count.value());
     }
 
-    private void add(int start, int end, Words words, String command, Effect effect, int times) {
+    private void add(int start, int end, AbridgedTokens tokens, String command, Effect effect, int times) {
         String text = script.text();
-        int line = script.beginStep(words.tokens().get(0).start(), end);
-        if (LimitEscapes.find(text, start, end, words.tokens()) >= 0) {
+        int line = script.beginStep(tokens.get(0).start(), end);
+        if (LimitEscapes.find(text, start, end, tokens) >= 0) {
             throw PortholeException.invalid(
                     "The statement at line " + line + " holds {limit, which the driver would rewrite. Nothing was run.",
                     "Use TOP. In a string, write '{' + 'limit'.");
         }
-        boolean module = Batches.isModule(words);
-        if (!module && !steps.isEmpty() && Batches.opensWithRowCount(words)) {
+        boolean module = Batches.isModule(tokens);
+        if (!module && !steps.isEmpty() && Batches.opensWithRowCount(tokens)) {
             throw PortholeException.invalid(
                     "The batch at line " + line
                             + " opens with @@ROWCOUNT, which Porthole's own check between batches resets. Nothing was run.",
                     "Remove the GO before it.");
         }
-        boolean rows = !module && (words.mayReturnRows() || words.has("SELECT", "OUTPUT", "EXEC", "EXECUTE"));
+        boolean rows = !module && (Commands.mayReturnRows(tokens) || tokens.has("SELECT", "OUTPUT", "EXEC", "EXECUTE"));
         CharSequence sql =
-                !module && words.has("NOCOUNT") ? NoCount.keptOff(text, words) : CharBuffer.wrap(text, start, end);
+                !module && tokens.has("NOCOUNT") ? NoCount.keptOff(text, tokens) : CharBuffer.wrap(text, start, end);
         steps.add(new Step(sql, line, command, effect, rows, times, null));
     }
 }

@@ -4,10 +4,11 @@ import com.microsoft.sqlserver.jdbc.SQLServerError;
 import com.microsoft.sqlserver.jdbc.SQLServerException;
 import dev.porthole.sqlguard.internal.jdbc.Jdbc;
 import dev.porthole.sqlguard.internal.jdbc.Session;
+import dev.porthole.sqlguard.internal.script.Commands;
 import dev.porthole.sqlguard.internal.script.Step;
 import dev.porthole.sqlguard.internal.script.Witness;
-import dev.porthole.sqlguard.internal.script.Words;
 import dev.porthole.sqlguard.internal.script.Writing;
+import dev.porthole.sqlguard.internal.sql.AbridgedTokens;
 import java.sql.SQLException;
 import java.util.List;
 
@@ -29,7 +30,7 @@ final class SqlServerWriting implements Writing {
         return step.mayCallProcedure()
                 || SqlServerErrors.isUsersOwn(error)
                 || (step.command().startsWith("DROP")
-                        && Words.of(new SqlServerDialect(), step.sql()).hasList());
+                        && Commands.hasList(new AbridgedTokens().read(new SqlServerDialect(), step.sql())));
     }
 
     /** The server counts from the start of the batch, or of the procedure or trigger that it names. */

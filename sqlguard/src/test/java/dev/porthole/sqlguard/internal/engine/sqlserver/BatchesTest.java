@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.porthole.sqlguard.internal.script.Effect;
 import dev.porthole.sqlguard.internal.script.Step;
-import dev.porthole.sqlguard.internal.script.Words;
+import dev.porthole.sqlguard.internal.sql.AbridgedTokens;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -101,7 +101,7 @@ class BatchesTest {
         assertThat(Batches.command(words("dbo.tidy 7"))).isEqualTo("EXEC");
     }
 
-    private static Words words(String sql) {
-        return Words.of(new SqlServerDialect(), sql);
+    private static AbridgedTokens words(String sql) {
+        return new AbridgedTokens().read(new SqlServerDialect(), sql);
     }
 }

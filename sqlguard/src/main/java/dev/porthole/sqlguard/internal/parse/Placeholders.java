@@ -6,28 +6,28 @@ import java.util.Arrays;
 import java.util.BitSet;
 import org.jspecify.annotations.Nullable;
 
-/** Turns the stand-ins of a copy back into names, and keeps count of those that the parser's tree has accounted for. */
-final class StandIns {
-    private final ParserCopy copy;
+/** Turns the placeholders of a shape back into names, and keeps count of those that the parser's tree has accounted for. */
+final class Placeholders {
+    private final QueryShape shape;
     private final BitSet seen = new BitSet();
 
-    StandIns(ParserCopy copy) {
-        this.copy = copy;
+    Placeholders(QueryShape shape) {
+        this.shape = shape;
     }
 
-    Name name(@Nullable String standIn) {
-        if (standIn == null || standIn.isEmpty()) {
-            return Name.quoted(copy.engine(), "");
+    Name name(@Nullable String placeholder) {
+        if (placeholder == null || placeholder.isEmpty()) {
+            return Name.quoted(shape.grammar(), "");
         }
-        if (standIn.length() < 2 || standIn.charAt(0) != 'n' || !Character.isDigit(standIn.charAt(1))) {
+        if (placeholder.length() < 2 || placeholder.charAt(0) != 'n' || !Character.isDigit(placeholder.charAt(1))) {
             throw new Untraceable("the parser took syntax for a name");
         }
-        int index = Integer.parseInt(standIn, 1, standIn.length(), 10);
+        int index = Integer.parseInt(placeholder, 1, placeholder.length(), 10);
         seen.set(index);
-        String name = copy.names().get(index);
+        String name = shape.names().get(index);
         return name.startsWith("\"")
-                ? Name.quoted(copy.engine(), name.substring(1))
-                : Name.unquoted(copy.engine(), name);
+                ? Name.quoted(shape.grammar(), name.substring(1))
+                : Name.unquoted(shape.grammar(), name);
     }
 
     QualifiedName qualified(String dotted) {
@@ -37,7 +37,7 @@ final class StandIns {
 
     /** Whatever the parser drops, or puts where it is not looked for, ends here. */
     void requireAllSeen() {
-        if (seen.nextClearBit(0) < copy.names().size()) {
+        if (seen.nextClearBit(0) < shape.names().size()) {
             throw new Untraceable("the parser did not account for '" + name("n" + seen.nextClearBit(0)) + "'");
         }
     }

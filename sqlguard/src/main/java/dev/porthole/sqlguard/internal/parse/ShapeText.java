@@ -6,10 +6,10 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * The text of a {@link ParserCopy} while it is written. What the parser need not see travels through it as a string: a
+ * The text of a {@link QueryShape} while it is written. What the parser need not see travels through it as a string: a
  * literal as its kind and its slot, such as {@code 't0'}, and an operator or a type as {@code 'd0'}.
  */
-final class CopyText {
+final class ShapeText {
     static final char TEXT = 't';
     static final char NUMBER = 'n';
     static final char DETAIL = 'd';

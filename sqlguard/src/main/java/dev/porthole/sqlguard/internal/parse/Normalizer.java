@@ -1,68 +1,63 @@
 package dev.porthole.sqlguard.internal.parse;
 
-import dev.porthole.core.Engine;
-import dev.porthole.sqlguard.internal.sql.Name;
+import dev.porthole.sqlguard.internal.sql.Grammar;
+import dev.porthole.sqlguard.internal.sql.Grammar.Feature;
+import dev.porthole.sqlguard.internal.sql.Grammar.Role;
 import dev.porthole.sqlguard.internal.sql.QualifiedName;
 import dev.porthole.sqlguard.internal.sql.Token;
+import dev.porthole.sqlguard.internal.sql.TokenList;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Moves through a statement's tokens while its {@link ParserCopy} is written, and sees that no word goes unrecorded. */
-final class Copier {
+/** Moves through a statement's tokens while its {@link QueryShape} is written, and sees that no word goes unrecorded. */
+final class Normalizer {
     private static final Token END = new Token(Token.Kind.SYMBOL, ")", "", 0, 0, 0);
 
-    private final Engine engine;
-    private final List<Token> tokens;
+    private final Grammar grammar;
+    private final TokenList tokens;
     private final List<@Nullable Object> parameters;
-    private final int[] closings;
-    private final CopyText text = new CopyText();
+    private final ShapeText text = new ShapeText();
     private final List<String> names = new ArrayList<>();
     private final List<String> syntaxWords = new ArrayList<>();
     private final List<QualifiedName> types = new ArrayList<>();
     private int position;
     private int parametersPassed;
 
-    Copier(Engine engine, List<Token> tokens, List<@Nullable Object> parameters) {
-        this.engine = engine;
-        this.tokens = tokens;
+    Normalizer(Grammar grammar, List<Token> tokens, List<@Nullable Object> parameters) {
+        this.grammar = grammar;
+        this.tokens = TokenList.of(tokens);
         this.parameters = parameters;
-        this.closings = closings(tokens);
-    }
-
-    /** For each opening parenthesis, where its closing one is. */
-    private static int[] closings(List<Token> tokens) {
-        int[] closings = new int[tokens.size()];
-        int open = -1;
-        for (int index = 0; index < tokens.size(); index++) {
-            if (tokens.get(index).isSymbol("(")) {
-                // Until it closes, the slot links to the parenthesis around it.
-                closings[index] = open;
-                open = index;
-            } else if (tokens.get(index).isSymbol(")") && open >= 0) {
-                int outer = closings[open];
-                closings[open] = index;
-                open = outer;
-            }
-        }
-        if (open >= 0) {
+        if (this.tokens.lastUnclosed() >= 0) {
             throw new Untraceable("a parenthesis is never closed");
         }
-        return closings;
     }
 
-    CopiedQuery finish() {
+    NormalizedQuery finish() {
         if (position < tokens.size()) {
             throw unexpected();
         }
-        return new CopiedQuery(
-                new ParserCopy(engine, text.finish(), names, syntaxWords, types, text.details()), text.literals());
+        return new NormalizedQuery(
+                new QueryShape(grammar, text.finish(), names, syntaxWords, types, text.details()), text.literals());
     }
 
-    boolean on(Engine candidate) {
-        return engine == candidate;
+    Grammar grammar() {
+        return grammar;
+    }
+
+    boolean has(Feature feature) {
+        return grammar.has(feature);
+    }
+
+    /** Whether the engine gives this token that role. */
+    boolean is(Token token, Role role) {
+        return grammar.has(role, token.keyword());
+    }
+
+    boolean hasKeyword(String word) {
+        return grammar.has(Role.KEYWORD, word);
     }
 
     /** The token this far ahead. The end of the statement reads as a closing parenthesis. */
@@ -80,7 +75,7 @@ final class Copier {
 
     /** The offset just past the parentheses that open at {@code offset}. */
     int pastGroup(int offset) {
-        return closings[position + offset] - position + 1;
+        return tokens.partner(position + offset) - position + 1;
     }
 
     /** Whether the parentheses that open at {@code offset} hold a query. */
@@ -95,7 +90,7 @@ final class Copier {
         return Keywords.startsQuery(peek(offset + 1));
     }
 
-    /** Passes one token without copying it. */
+    /** Passes one token without writing it. */
     Token pass() {
         if (position >= tokens.size()) {
             throw unexpected();
@@ -120,6 +115,15 @@ final class Copier {
         return true;
     }
 
+    /** Passes a word if it comes next and is a keyword of this engine. */
+    boolean passKeyword(String word) {
+        return peek(0).is(word) && hasKeyword(word) && skip(1);
+    }
+
+    boolean passAny(Role role) {
+        return is(peek(0), role) && skip(1);
+    }
+
     boolean passAny(Set<String> words) {
         return words.contains(keyword()) && skip(1);
     }
@@ -134,7 +138,7 @@ final class Copier {
         }
     }
 
-    /** Passes tokens without copying them, and returns true. */
+    /** Passes tokens without writing them, and returns true. */
     boolean skip(int count) {
         for (int index = 0; index < count; index++) {
             pass();
@@ -180,7 +184,7 @@ final class Copier {
         return type.toString().toLowerCase(Locale.ROOT);
     }
 
-    /** Writes a cast of the operand that was just copied. */
+    /** Writes a cast of the operand that was just written. */
     void cast(String type) {
         write(" * ").write(Marker.CAST.opening());
         text.detail(type);
@@ -188,15 +192,15 @@ final class Copier {
     }
 
     /** Writes an operator that gives a value. Its name is empty if no rule knows it. */
-    Copier operator(String name) {
+    Normalizer operator(String name) {
         write(" + ");
         text.detail(name);
         return write(" + ");
     }
 
-    /** Notes the types in the list of columns that comes next, if one does. In PostgreSQL each may be a table. */
+    /** Notes the types in the list of columns that comes next, if one does. Each may be a table. */
     void noteColumnTypes() {
-        int end = on(Engine.POSTGRES) && at("(") ? pastGroup(0) : 0;
+        int end = has(Feature.TABLES_ARE_TYPES) && at("(") ? pastGroup(0) : 0;
         for (int offset = 2; offset < end; offset++) {
             Token separator = peek(offset - 2);
             if ((separator.isSymbol("(") || separator.isSymbol(","))
@@ -206,28 +210,25 @@ final class Copier {
         }
     }
 
-    private void noteType(int start) {
-        List<Name> parts = new ArrayList<>(List.of(Name.of(engine, peek(start))));
-        for (int offset = start + 1; peek(offset).isSymbol("."); offset += 2) {
-            parts.add(Name.of(engine, peek(offset + 1)));
-        }
-        types.add(new QualifiedName(parts));
+    private void noteType(int offset) {
+        int start = position + offset;
+        types.add(QualifiedName.of(grammar, tokens, start, tokens.nameEnd(start, part -> true)));
     }
 
-    Copier write(String piece) {
+    Normalizer write(String piece) {
         text.write(piece);
         return this;
     }
 
-    /** Copies the next token as a name. */
+    /** Normalizes the next token as a name. */
     void name() {
-        write(standIn());
+        write(placeholder());
     }
 
     /** Takes the next token as a name, and returns what stands for it. */
-    String standIn() {
+    String placeholder() {
         Token token = peek(0);
-        if (token.kind() == Token.Kind.SYMBOL || token.kind() == Token.Kind.NUMBER || isRenamedBySqlite(token)) {
+        if (token.kind() == Token.Kind.SYMBOL || token.kind() == Token.Kind.NUMBER || mayBeRenamed(token)) {
             throw unexpected();
         }
         position++;
@@ -235,17 +236,17 @@ final class Copier {
         return "n" + (names.size() - 1);
     }
 
-    /** SQLite calls a repeated column {@code a:1} and one named true {@code column1}, which may shift other names. */
-    private boolean isRenamedBySqlite(Token token) {
+    /** A column that the engine renames may shift the names of others. */
+    private boolean mayBeRenamed(Token token) {
         String name = token.value();
         int colon = name.lastIndexOf(':');
-        return on(Engine.SQLITE)
+        return has(Feature.RENAMES_COLUMNS)
                 && (name.equalsIgnoreCase("true")
                         || name.equalsIgnoreCase("false")
                         || (colon >= 0 && name.substring(colon + 1).chars().allMatch(Character::isDigit)));
     }
 
-    /** Copies a name with its qualifiers, up to a final {@code .*}. */
+    /** Normalizes a name with its qualifiers, up to a final {@code .*}. */
     void qualifiedName() {
         name();
         while (at(".") && !peek(1).isSymbol("*")) {
@@ -268,7 +269,7 @@ final class Copier {
         return at("?") ? parametersPassed : position;
     }
 
-    CopyText text() {
+    ShapeText text() {
         return text;
     }
 

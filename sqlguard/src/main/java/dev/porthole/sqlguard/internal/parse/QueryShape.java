@@ -1,20 +1,20 @@
 package dev.porthole.sqlguard.internal.parse;
 
-import dev.porthole.core.Engine;
+import dev.porthole.sqlguard.internal.sql.Grammar;
 import dev.porthole.sqlguard.internal.sql.QualifiedName;
 import java.util.List;
 
 /**
- * A query as the parser is given it: a stand-in for each name, only the kind of each literal, and each engine's own syntax
- * in a standard form. Queries that differ only in their literals have equal copies.
+ * A query as the parser is given it: a placeholder for each name, only the kind of each literal, and each engine's own syntax
+ * in a standard form. Queries that differ only in their literals have equal shapes.
  *
- * @param names what the stand-ins {@code n0}, {@code n1}, … stand for; a quoted one begins with a double quote
+ * @param names what the placeholders {@code n0}, {@code n1}, … stand for; a quoted one begins with a double quote
  * @param syntaxWords every other word, in upper case
  * @param types the types that are cast to
  * @param details the operators and the types that the text refers to by number
  */
-public record ParserCopy(
-        Engine engine,
+public record QueryShape(
+        Grammar grammar,
         String text,
         List<String> names,
         List<String> syntaxWords,

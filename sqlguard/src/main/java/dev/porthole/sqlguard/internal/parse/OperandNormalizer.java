@@ -1,0 +1,245 @@
+package dev.porthole.sqlguard.internal.parse;
+
+import dev.porthole.sqlguard.internal.sql.Grammar.Feature;
+import dev.porthole.sqlguard.internal.sql.Token;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Normalizes one operand, with what binds to it from either side. */
+final class OperandNormalizer {
+
+    private static final Set<String> CASE_WORDS = Set.of("WHEN", "THEN", "ELSE");
+
+    private final Normalizer normalizer;
+    private final QueryNormalizer queries;
+    private final TermNormalizer terms;
+    private final LiteralNormalizer literals;
+
+    OperandNormalizer(
+            Normalizer normalizer, QueryNormalizer queries, TermNormalizer terms, LiteralNormalizer literals) {
+        this.literals = literals;
+        this.normalizer = normalizer;
+        this.queries = queries;
+        this.terms = terms;
+    }
+
+    void operand() {
+        prefixes();
+        if (literals.literal()) {
+            suffixes("");
+        } else if (normalizer.passSymbol("*")) {
+            normalizer.write("*");
+        } else {
+            suffixes(primary());
+        }
+    }
+
+    /** PostgreSQL's {@code OPERATOR(schema.op)}. */
+    boolean passQualifiedOperator() {
+        return normalizer.peek(1).isSymbol("(") && normalizer.passKeyword("OPERATOR") && normalizer.omitGroup();
+    }
+
+    private void prefixes() {
+        while (true) {
+            if ((normalizer.at("-") || normalizer.at("+")) && normalizer.peek(1).kind() == Token.Kind.NUMBER) {
+                return;
+            } else if (normalizer.pass("NOT")) {
+                normalizer.write("NOT ");
+            } else if (normalizer.passSymbol("-")) {
+                normalizer.write("0").operator("-");
+            } else if (passPrefixOperator()) {
+                normalizer.write("0").operator("");
+            } else {
+                return;
+            }
+        }
+    }
+
+    private boolean passPrefixOperator() {
+        Token token = normalizer.peek(0);
+        if (token.kind() == Token.Kind.SYMBOL) {
+            return (token.value().length() > 1 || !"()[]{},.;:*?".contains(token.value())) && normalizer.skip(1);
+        }
+        return passQualifiedOperator() || (!normalizer.peek(1).isSymbol(")") && normalizer.passKeyword("BINARY"));
+    }
+
+    /** Normalizes an operand that is no literal. If that is a call of a function with no qualifier, returns its name. */
+    private String primary() {
+        Token token = normalizer.peek(0);
+        Marker marker = normalizer.peek(1).isSymbol("(") ? markerOf(token) : null;
+        if (normalizer.opensQuery(0)) {
+            queries.subquery();
+        } else if (normalizer.at("(")) {
+            terms.call(Marker.ROW);
+        } else if (normalizer.at("[") || (normalizer.peek(1).isSymbol("[") && normalizer.pass("ARRAY"))) {
+            brackets(Marker.ARRAY);
+        } else if (normalizer.peek(1).isSymbol("(") && normalizer.pass("CAST")) {
+            cast();
+        } else if (normalizer.pass("CASE")) {
+            caseExpression();
+        } else if (normalizer.has(Feature.INTERVAL_EXPRESSIONS) && normalizer.pass("INTERVAL")) {
+            interval();
+        } else if (marker != null || (normalizer.peek(1).is("SETS") && normalizer.pass("GROUPING"))) {
+            normalizer.pass();
+            terms.call(marker == null ? Marker.ROW : marker);
+        } else if (token.kind() == Token.Kind.VARIABLE && !normalizer.grammar().isPseudoColumn(token)) {
+            normalizer.write(Marker.OTHER.opening()).write(")").pass();
+        } else if (normalizer.passSymbol(":")) {
+            normalizer.write(Marker.OTHER.opening()).write(")").pass();
+        } else if (Keywords.isReserved(token)) {
+            throw normalizer.unexpected();
+        } else {
+            return nameOrCall();
+        }
+        return "";
+    }
+
+    private @Nullable Marker markerOf(Token word) {
+        return switch (word.keyword()) {
+            case "EXISTS" -> Marker.EXISTS;
+            case "ROW" -> Marker.ROW;
+            case "ROLLUP", "CUBE" -> literals.keepsOrdinals() ? Marker.ROW : null;
+            case "ANY", "SOME", "ALL" -> Marker.ELEMENTS;
+            case "ARRAY" -> Marker.OTHER;
+            default -> null;
+        };
+    }
+
+    private String nameOrCall() {
+        String function = normalizer.peek(1).isSymbol("(") ? normalizer.keyword() : "";
+        normalizer.qualifiedName();
+        if (normalizer.passSymbol(".")) {
+            normalizer.write(".*").pass();
+        } else if (normalizer.at("(")) {
+            normalizer.write("(");
+            terms.arguments(function);
+            normalizer.write(")");
+        }
+        return function;
+    }
+
+    private void cast() {
+        normalizer.expect("(");
+        normalizer.write(Marker.ROW.opening());
+        terms.expression();
+        normalizer.write(")");
+        if (!normalizer.pass("AS")) {
+            throw normalizer.unexpected();
+        }
+        int length = 0;
+        while (!normalizer.peek(length).isSymbol(")")) {
+            length = normalizer.peek(length).isSymbol("(") ? normalizer.pastGroup(length) : length + 1;
+        }
+        normalizer.cast(normalizer.omitType(length));
+        normalizer.expect(")");
+    }
+
+    private void caseExpression() {
+        normalizer.write("CASE ");
+        if (!normalizer.peek(0).is("WHEN")) {
+            terms.expression();
+        }
+        while (CASE_WORDS.contains(normalizer.keyword())) {
+            normalizer.write(" ").write(normalizer.pass().keyword()).write(" ");
+            terms.expression();
+        }
+        if (!normalizer.pass("END")) {
+            throw normalizer.unexpected();
+        }
+        normalizer.write(" END");
+    }
+
+    private void interval() {
+        normalizer.write(Marker.OTHER.opening());
+        terms.expression();
+        normalizer.write(")");
+        if (Keywords.isTimeUnit(normalizer.peek(0))) {
+            normalizer.pass();
+        }
+    }
+
+    private void brackets(Marker marker) {
+        normalizer.expect("[");
+        normalizer.write(marker.opening());
+        if (marker == Marker.ARRAY && !normalizer.at("]")) {
+            terms.distinctList();
+        }
+        terms.looseList("", "]");
+        normalizer.expect("]");
+        normalizer.write(")");
+    }
+
+    private void suffixes(String function) {
+        boolean more = true;
+        while (more) {
+            more = normalizer.peek(0).kind() == Token.Kind.SYMBOL ? symbolSuffix() : wordSuffix(function);
+        }
+    }
+
+    private boolean symbolSuffix() {
+        if (normalizer.has(Feature.DOUBLE_COLON_CASTS) && normalizer.passSymbol("::")) {
+            normalizer.cast(normalizer.omitType(Keywords.pastType(normalizer)));
+        } else if (normalizer.at("[")) {
+            normalizer.write(" * ");
+            brackets(Marker.SUBSCRIPT);
+        } else if (normalizer.passSymbol(".")) {
+            member();
+        } else {
+            return false;
+        }
+        return true;
+    }
+
+    /** A field or a method. PostgreSQL also calls a function this way, so each is written as a call. */
+    private void member() {
+        if (normalizer.passSymbol("*")) {
+            normalizer.write(" * ").write(Marker.EXPANSION.opening()).write(")");
+            return;
+        }
+        normalizer.write(" * ").name();
+        normalizer.write("(");
+        if (normalizer.at("(")) {
+            terms.arguments("");
+        }
+        normalizer.write(")");
+    }
+
+    private boolean wordSuffix(String function) {
+        boolean parentheses = normalizer.peek(1).isSymbol("(");
+        if (normalizer.pass("COLLATE")) {
+            normalizer.cast(Term.Cast.COLLATION);
+            normalizer.omit(normalizer.peek(1).isSymbol(".") ? 3 : 1);
+        } else if (parentheses && normalizer.pass("FILTER")) {
+            normalizer.expect("(");
+            normalizer.write(" * ").write(Marker.CONDITION.opening()).pass("WHERE");
+            terms.expression();
+            normalizer.write(")").expect(")");
+        } else if (parentheses && normalizer.pass("OVER")) {
+            normalizer.write(" * ");
+            terms.window();
+        } else if (normalizer.peek(1).isName()
+                && !Keywords.startsClause(normalizer, normalizer.peek(1))
+                && normalizer.pass("OVER")) {
+            normalizer.write(" * ").write(Marker.KEYS.opening()).write(")").omit(1);
+        } else if (normalizer.pass("WITHIN", "GROUP")) {
+            withinGroup(function);
+        } else if (parentheses && normalizer.pass("AGAINST")) {
+            normalizer.write(" * ");
+            terms.call(Marker.OTHER);
+        } else {
+            return normalizer.pass("IGNORE", "NULLS") || normalizer.pass("RESPECT", "NULLS");
+        }
+        return true;
+    }
+
+    /** For a percentile or a hypothetical rank, what looks like an ordering is the value that is worked on. */
+    private void withinGroup(String function) {
+        normalizer.expect("(");
+        if (!normalizer.pass("ORDER", "BY")) {
+            throw normalizer.unexpected();
+        }
+        normalizer.write(" * ").write((function.equals("STRING_AGG") ? Marker.ORDER : Marker.OTHER).opening());
+        terms.keys();
+        normalizer.write(")").expect(")");
+    }
+}

@@ -1,0 +1,239 @@
+package dev.porthole.sqlguard.internal.parse;
+
+import dev.porthole.sqlguard.internal.sql.Grammar.Feature;
+import dev.porthole.sqlguard.internal.sql.Grammar.Role;
+import dev.porthole.sqlguard.internal.sql.Token;
+import java.util.Set;
+
+/** Normalizes a {@code FROM} clause, without its hints. */
+final class SourceNormalizer {
+    private static final Set<String> OUTER_JOINS = Set.of("LEFT", "RIGHT", "FULL");
+    private static final Set<String> JOIN_HINTS = Set.of("LOOP", "HASH", "MERGE", "REMOTE");
+
+    private static final Set<String> PERIOD_WORDS =
+            Set.of("AS", "OF", "FROM", "TO", "BETWEEN", "AND", "CONTAINED", "IN", "ALL", "TIMESTAMP", "TRANSACTION");
+
+    private final Normalizer normalizer;
+    private final QueryNormalizer queries;
+    private final TermNormalizer terms;
+
+    SourceNormalizer(Normalizer normalizer, QueryNormalizer queries, TermNormalizer terms) {
+        this.normalizer = normalizer;
+        this.queries = queries;
+        this.terms = terms;
+    }
+
+    void sources() {
+        do {
+            source();
+            boolean more = true;
+            while (more) {
+                more = joinCondition() || pivot();
+            }
+        } while (joiner());
+    }
+
+    void tableOrFunction() {
+        if (normalizer.is(normalizer.peek(0), Role.TAKES_TABLE)
+                && normalizer.peek(1).isSymbol("(")) {
+            throw normalizer.unexpected();
+        }
+        normalizer.qualifiedName();
+        if (normalizer.at("(") && !atBareHint()) {
+            normalizer.write("(");
+            terms.arguments("");
+            normalizer.write(")");
+        }
+    }
+
+    /** Normalizes the list of columns that may follow an alias, without their types. */
+    void columnNames() {
+        normalizer.noteColumnTypes();
+        if (!normalizer.passSymbol("(")) {
+            return;
+        }
+        normalizer.write("(");
+        do {
+            normalizer.name();
+            while (!normalizer.at(",") && !normalizer.at(")")) {
+                if (!normalizer.omitGroup()) {
+                    normalizer.omit(1);
+                }
+            }
+            normalizer.write(normalizer.at(",") ? ", " : ")");
+        } while (normalizer.passSymbol(","));
+        normalizer.expect(")");
+    }
+
+    private void source() {
+        normalizer.passKeyword("LATERAL");
+        if (normalizer.has(Feature.INHERITANCE)) {
+            normalizer.pass("ONLY");
+        }
+        if (normalizer.opensQuery(0)) {
+            queries.subquery();
+        } else if (normalizer.passSymbol("(")) {
+            normalizer.write("(");
+            sources();
+            normalizer.expect(")");
+            normalizer.write(")");
+        } else if (normalizer.pass("ROWS", "FROM")) {
+            terms.call(Marker.OTHER);
+        } else if (normalizer.passKeyword("DUAL")) {
+            normalizer.write("(SELECT NULL)");
+        } else if (Keywords.isReserved(normalizer.peek(0)) || normalizer.peek(0).kind() == Token.Kind.VARIABLE) {
+            throw normalizer.unexpected();
+        } else {
+            tableOrFunction();
+        }
+        omitHints();
+        alias();
+        omitHints();
+    }
+
+    private void alias() {
+        boolean announced = normalizer.pass("AS");
+        if (announced && normalizer.at("(")) {
+            normalizer.omitDefinitions();
+        } else if (announced || canBeAlias(normalizer.peek(0))) {
+            normalizer.write(" AS ").name();
+            if (!atBareHint()) {
+                columnNames();
+            }
+        }
+    }
+
+    private boolean canBeAlias(Token token) {
+        boolean syntax = token.is("WITH")
+                || normalizer.is(token, Role.AFTER_TABLE)
+                || Keywords.JOIN_KINDS.contains(token.keyword());
+        return token.kind() == Token.Kind.STRING
+                || (token.isName()
+                        && !syntax
+                        && !Keywords.isReserved(token)
+                        && !Keywords.startsClause(normalizer, token));
+    }
+
+    private boolean atBareHint() {
+        return normalizer.at("(") && normalizer.is(normalizer.peek(1), Role.BARE_HINT);
+    }
+
+    private void omitHints() {
+        boolean more = true;
+        while (more) {
+            more = omitSample() || omitPeriod() || omitHint();
+        }
+    }
+
+    private boolean omitHint() {
+        if (normalizer.has(Feature.TABLE_HINTS) && normalizer.peek(1).isSymbol("(") && normalizer.pass("WITH")) {
+            normalizer.omitDefinitions();
+            return true;
+        }
+        if (normalizer.passAny(Role.LIST_HINT)) {
+            while (normalizer.peek(0).kind() == Token.Kind.WORD) {
+                normalizer.omit(1);
+            }
+            return normalizer.omitGroup();
+        }
+        return (atBareHint() && normalizer.omitGroup())
+                || (normalizer.hasKeyword("INDEXED")
+                        && (normalizer.pass("NOT", "INDEXED")
+                                || (normalizer.pass("INDEXED", "BY") && normalizer.omit(1))))
+                || (normalizer.hasKeyword("ORDINALITY") && normalizer.pass("WITH", "ORDINALITY"))
+                || (normalizer.has(Feature.INHERITANCE) && normalizer.passSymbol("*"));
+    }
+
+    private boolean omitSample() {
+        if (!normalizer.passKeyword("TABLESAMPLE")) {
+            return false;
+        }
+        do {
+            if (normalizer.peek(0).isName()) {
+                normalizer.pass();
+            }
+            normalizer.expect("(");
+            omitConstant();
+            normalizer.passAny(Set.of("PERCENT", "ROWS"));
+            normalizer.expect(")");
+        } while (normalizer.peek(0).is("REPEATABLE"));
+        return true;
+    }
+
+    private boolean omitPeriod() {
+        if (!normalizer.hasKeyword("SYSTEM_TIME") || !normalizer.pass("FOR", "SYSTEM_TIME")) {
+            return false;
+        }
+        // After the last bound, AS brings in the alias.
+        while (!(normalizer.peek(0).is("AS") && !normalizer.peek(1).is("OF")) && normalizer.passAny(PERIOD_WORDS)) {
+            if (normalizer.passSymbol("(")) {
+                do {
+                    omitConstant();
+                } while (normalizer.passSymbol(","));
+                normalizer.expect(")");
+            } else if (!normalizer.peek(0).isName() && !normalizer.at(")") && !normalizer.at(",")) {
+                omitConstant();
+            }
+        }
+        return true;
+    }
+
+    private void omitConstant() {
+        if (normalizer.peek(0).isName() || (normalizer.peek(0).kind() == Token.Kind.SYMBOL && !normalizer.at("?"))) {
+            throw normalizer.unexpected();
+        }
+        normalizer.pass();
+    }
+
+    private boolean joinCondition() {
+        if (normalizer.pass("ON")) {
+            normalizer.write(" ON ");
+            terms.expression();
+            return true;
+        }
+        if (normalizer.pass("USING")) {
+            normalizer.write(" USING ");
+            columnNames();
+            return true;
+        }
+        return false;
+    }
+
+    private boolean pivot() {
+        boolean unpivot = normalizer.peek(0).is("UNPIVOT");
+        if (!normalizer.pass("PIVOT") && !normalizer.pass("UNPIVOT")) {
+            return false;
+        }
+        normalizer.write(" JOIN ").write((unpivot ? Marker.UNPIVOT : Marker.PIVOT).opening());
+        terms.arguments("PIVOT");
+        normalizer.write(")");
+        alias();
+        return true;
+    }
+
+    private boolean joiner() {
+        if (normalizer.passSymbol(",")) {
+            normalizer.write(", ");
+            return true;
+        }
+        boolean natural = false;
+        String outer = "";
+        boolean begun = false;
+        while (Keywords.JOIN_KINDS.contains(normalizer.keyword())
+                || normalizer.peek(0).is("NATURAL")
+                || (begun && JOIN_HINTS.contains(normalizer.keyword()))) {
+            Token word = normalizer.pass();
+            natural |= word.is("NATURAL");
+            outer = OUTER_JOINS.contains(word.keyword()) ? " " + word.keyword() : outer;
+            begun = true;
+        }
+        if (normalizer.pass("JOIN") || normalizer.pass("STRAIGHT_JOIN") || (begun && normalizer.pass("APPLY"))) {
+            normalizer.write(natural ? " NATURAL" : "").write(outer).write(" JOIN ");
+            return true;
+        }
+        if (begun) {
+            throw normalizer.unexpected();
+        }
+        return false;
+    }
+}

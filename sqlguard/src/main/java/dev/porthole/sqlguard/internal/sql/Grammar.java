@@ -1,0 +1,153 @@
+package dev.porthole.sqlguard.internal.sql;
+
+import java.util.EnumMap;
+import java.util.EnumSet;
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * Where an engine's names and queries depart from those of the others. Each engine has one instance, so it is compared
+ * by identity, and can be part of a cache's key.
+ */
+public final class Grammar {
+    /** What the case of a name means. */
+    public enum Folding {
+        /** A name without quotes is put in lower case, and then names are compared exactly. */
+        LOWERS_UNQUOTED,
+        /** The case of ASCII letters never counts. */
+        IGNORES_CASE,
+        /** A collation or a setting of the server decides. */
+        UP_TO_THE_SERVER
+    }
+
+    /** Which queries of a {@code WITH} clause one of them can name, besides those before it. */
+    public enum WithScope {
+        ITSELF,
+        ALL,
+        ALL_IF_RECURSIVE,
+        /** With {@code RECURSIVE}, itself. The engine's servers disagree on what the name of a later one then means. */
+        ITSELF_IF_RECURSIVE
+    }
+
+    /** Syntax that takes more than a keyword to describe. */
+    public enum Feature {
+        /** {@code 'a' 'b'} is one string. */
+        ADJACENT_STRINGS,
+        /** {@code SELECT alias = value} */
+        ALIAS_BEFORE_VALUE,
+        /** A comma between tables binds as tightly as {@code JOIN}, and no join nests without parentheses. */
+        COMMA_IS_JOIN,
+        /** {@code value::type} */
+        DOUBLE_COLON_CASTS,
+        /** {@code SELECT FROM t} */
+        EMPTY_SELECT_LIST,
+        /** {@code value IN t} */
+        IN_TABLE,
+        /** {@code ONLY t} and {@code t *} */
+        INHERITANCE,
+        /** {@code INTERVAL value DAY}, with any expression for the value. */
+        INTERVAL_EXPRESSIONS,
+        /** {@code a IS b} compares any two values. */
+        IS_COMPARES,
+        /** {@code &&} is {@code AND}, {@code ||} can be {@code OR}, and {@code <=>} is an equality. */
+        LOGICAL_SYMBOLS,
+        /** {@code ORDER BY value USING <} */
+        ORDER_BY_OPERATOR,
+        /** {@code $identity} and its kin are columns, not variables. */
+        PSEUDO_COLUMNS,
+        /** A subquery's repeated column becomes {@code a:1}, and one named true becomes {@code column1}. */
+        RENAMES_COLUMNS,
+        /** {@code DATE '…'} and {@code _utf8 '…'} */
+        STRING_INTRODUCERS,
+        /** {@code t WITH (hint)} */
+        TABLE_HINTS,
+        /** A table is also a type. */
+        TABLES_ARE_TYPES,
+        /** {@code type '…'}, for any type. */
+        TYPED_LITERALS,
+        /** A bound string has no type until its place gives it one. */
+        UNTYPED_PARAMETERS,
+        /** {@code @name} and {@code $name} are parameters. */
+        VARIABLES_ARE_PARAMETERS
+    }
+
+    /** What a word does that is syntax in this engine, and may be a name in others. */
+    public enum Role {
+        /** It begins a clause of a query. */
+        CLAUSE,
+        /** It stands between two operands, and has no rule of its own. */
+        OPERATOR,
+        /** It follows {@code SELECT}, and changes no value. */
+        SELECT_MODIFIER,
+        /** It can follow a table, so it is no alias. */
+        AFTER_TABLE,
+        /** It stands in parentheses after a table, with no {@code WITH}. */
+        BARE_HINT,
+        /** It follows a table, and leads to a list of indexes or partitions. */
+        LIST_HINT,
+        /** It is a function that takes a table where an expression would be. */
+        TAKES_TABLE,
+        /** Any other. The parser has a rule for each. */
+        KEYWORD
+    }
+
+    private final Folding folding;
+    private final int maxNameBytes;
+    private final boolean stringsMayBeNames;
+    private final WithScope withScope;
+    private final Set<Feature> features;
+    private final Map<Role, Set<String>> words = new EnumMap<>(Role.class);
+
+    /**
+     * Describes an engine.
+     *
+     * @param maxNameBytes where it cuts a longer name short; {@link Integer#MAX_VALUE} if it never does
+     * @param words in upper case, set apart by white space
+     */
+    public Grammar(
+            Folding folding,
+            int maxNameBytes,
+            boolean stringsMayBeNames,
+            WithScope withScope,
+            Set<Feature> features,
+            Map<Role, String> words) {
+        this.folding = folding;
+        this.maxNameBytes = maxNameBytes;
+        this.stringsMayBeNames = stringsMayBeNames;
+        this.withScope = withScope;
+        this.features = EnumSet.copyOf(features);
+        words.forEach((role, block) -> this.words.put(role, Token.keywords(block)));
+    }
+
+    public Folding folding() {
+        return folding;
+    }
+
+    int maxNameBytes() {
+        return maxNameBytes;
+    }
+
+    /** Whether the engine takes this token for a name, where one belongs. */
+    public boolean isName(Token token) {
+        return token.isName() || (stringsMayBeNames && token.kind() == Token.Kind.STRING);
+    }
+
+    /** Such as {@code $identity}, which the lexer takes for a variable. */
+    public boolean isPseudoColumn(Token token) {
+        return token.kind() == Token.Kind.VARIABLE
+                && has(Feature.PSEUDO_COLUMNS)
+                && token.value().startsWith("$");
+    }
+
+    public WithScope withScope() {
+        return withScope;
+    }
+
+    public boolean has(Feature feature) {
+        return features.contains(feature);
+    }
+
+    public boolean has(Role role, String keyword) {
+        return words.getOrDefault(role, Set.of()).contains(keyword);
+    }
+}
