@@ -10,7 +10,7 @@ import dev.porthole.core.spi.Scripts;
 import dev.porthole.core.spi.ServerReport;
 import dev.porthole.core.spi.SqlChecker;
 import dev.porthole.sqlguard.internal.backup.DumpBackups;
-import dev.porthole.sqlguard.internal.catalog.JdbcCatalogs;
+import dev.porthole.sqlguard.internal.catalog.JdbcCatalog;
 import dev.porthole.sqlguard.internal.diagnose.JdbcDiagnostics;
 import dev.porthole.sqlguard.internal.gate.Gate;
 import dev.porthole.sqlguard.internal.jdbc.Sessions;
@@ -49,7 +49,8 @@ public final class JdbcDatabases implements Databases {
 
     @Override
     public Catalogs catalogs() {
-        return new JdbcCatalogs(sessions, gate, engine -> Engines.parts(engine).catalog());
+        return call ->
+                new JdbcCatalog(sessions, gate, Engines.parts(call.engine()).catalog(), call);
     }
 
     @Override

@@ -22,7 +22,7 @@ import java.util.zip.GZIPOutputStream;
 import javax.net.ssl.TrustManagerFactory;
 import javax.net.ssl.X509TrustManager;
 
-/** One backup in the making, in a scratch folder that only its owner can enter. */
+/** One backup in the making, in a temporary folder that only its owner can enter. */
 public final class Dump {
     private static final String PACKED = "backup.gz";
     private static final int CHUNK = 1 << 16;
@@ -31,15 +31,15 @@ public final class Dump {
     private final Call call;
     private final BackupRequest request;
     private final Sessions sessions;
-    private final Scratch scratch;
+    private final TemporaryFolder temporary;
     private long reportedAt = System.nanoTime();
     private long reportedSize;
 
-    Dump(Call call, BackupRequest request, Sessions sessions, Scratch scratch) {
+    Dump(Call call, BackupRequest request, Sessions sessions, TemporaryFolder temporary) {
         this.call = call;
         this.request = request;
         this.sessions = sessions;
-        this.scratch = scratch;
+        this.temporary = temporary;
     }
 
     public Call call() {
@@ -56,12 +56,12 @@ public final class Dump {
 
     /** The file or folder to make. */
     public Path target() {
-        return scratch.backup();
+        return temporary.backup();
     }
 
-    /** A path that nothing is at, and that is cleared away with the scratch folder. */
+    /** A path that nothing is at, and that is cleared away with the temporary folder. */
     public Path spare(String name) {
-        return scratch.file(name);
+        return temporary.file(name);
     }
 
     public Optional<String> password() {
@@ -73,7 +73,7 @@ public final class Dump {
         if (System.nanoTime() - reportedAt >= REPORT_EVERY) {
             report();
         }
-        return !call.caller().cancellation().isCancelled() && !scratch.isAbandoned();
+        return !call.caller().cancellation().isCancelled() && !temporary.isAbandoned();
     }
 
     public void throwIfStopped() {
@@ -90,7 +90,7 @@ public final class Dump {
     /** Progress is all the bytes written, so that it goes on rising while a finished dump is compressed. */
     void report() {
         reportedAt = System.nanoTime();
-        long size = scratch.size() + spare(PACKED).toFile().length();
+        long size = temporary.size() + spare(PACKED).toFile().length();
         if (size > reportedSize) {
             reportedSize = size;
             call.caller().progress().report(size, "bytes");

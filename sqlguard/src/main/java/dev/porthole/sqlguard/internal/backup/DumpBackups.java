@@ -47,20 +47,21 @@ public final class DumpBackups implements Backups {
         try {
             createPrivately(folder);
             String wanted = requireNonNullElse(request.outputPath(), "");
-            try (Scratch scratch = new Scratch(wanted.isBlank() ? folder : nearestFolder(inside(folder, wanted)))) {
-                Dump dump = new Dump(call, request, sessions, scratch);
+            try (TemporaryFolder temporary =
+                    new TemporaryFolder(wanted.isBlank() ? folder : nearestFolder(inside(folder, wanted)))) {
+                Dump dump = new Dump(call, request, sessions, temporary);
                 dumper.dump(dump);
                 dump.throwIfStopped();
                 dump.report();
-                long size = scratch.size();
+                long size = temporary.size();
                 if (wanted.isBlank()) {
                     return new Backup(
-                            publishUnderNewName(scratch, folder.toRealPath(), call, dumper.extension(request)), size);
+                            publishUnderNewName(temporary, folder.toRealPath(), call, dumper.extension(request)), size);
                 }
                 // A dump can take hours, in which a link may have appeared on the way.
                 Path target = inside(folder, wanted);
                 createPrivately(requireNonNull(target.getParent()));
-                scratch.publish(target);
+                temporary.publish(target);
                 return new Backup(target, size);
             }
         } catch (FileAlreadyExistsException taken) {
@@ -100,14 +101,14 @@ public final class DumpBackups implements Backups {
         return Files.isDirectory(target) ? target : nearestFolder(requireNonNull(target.getParent()));
     }
 
-    private static Path publishUnderNewName(Scratch scratch, Path folder, Call call, String extension)
+    private static Path publishUnderNewName(TemporaryFolder temporary, Path folder, Call call, String extension)
             throws IOException {
         String stem =
                 call.environment().name().replaceAll("[^\\p{L}\\p{N}_-]", "_") + "-" + STAMP.format(Instant.now());
         for (int number = 1; ; number++) {
             Path target = folder.resolve(stem + (number == 1 ? "" : "-" + number) + extension);
             try {
-                scratch.publish(target);
+                temporary.publish(target);
                 return target;
             } catch (FileAlreadyExistsException taken) {
                 // Another backup was made in the same second.

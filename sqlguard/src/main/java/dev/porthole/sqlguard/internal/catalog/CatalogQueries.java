@@ -109,11 +109,6 @@ public interface CatalogQueries {
         return false;
     }
 
-    /** Whether another schema is another database. */
-    default boolean schemasAreDatabases() {
-        return false;
-    }
-
     default String lengthFunction() {
         return "LENGTH";
     }

@@ -34,7 +34,7 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Runs an engine's {@link CatalogQueries} for one call. It holds a connection only while a query runs. */
-final class JdbcCatalog implements Catalog {
+public final class JdbcCatalog implements Catalog {
     private static final Set<Kind> USERS = Set.of(Kind.VIEW, Kind.MATERIALIZED_VIEW, Kind.PROCEDURE, Kind.FUNCTION);
     private static final Set<Kind> DEFINED = Set.of(Kind.VIEW, Kind.MATERIALIZED_VIEW, Kind.SYNONYM);
 
@@ -49,7 +49,7 @@ final class JdbcCatalog implements Catalog {
     private @Nullable CatalogRows rows;
     private @Nullable Denied denied;
 
-    JdbcCatalog(Sessions sessions, Gate gate, CatalogQueries engine, Call call) {
+    public JdbcCatalog(Sessions sessions, Gate gate, CatalogQueries engine, Call call) {
         this.sessions = sessions;
         this.gate = gate;
         this.call = call;
@@ -229,7 +229,7 @@ final class JdbcCatalog implements Catalog {
 
     private CatalogRows rows() {
         if (rows == null) {
-            rows = new CatalogRows(currentDatabase(), engine.schemasAreDatabases());
+            rows = new CatalogRows(currentDatabase(), call.engine().schemaIsDatabase());
         }
         return rows;
     }

@@ -13,5 +13,5 @@ public interface Inspector {
     Plan plan(Session session, CheckedSql sql, List<@Nullable Object> parameters) throws SQLException;
 
     /** Puts this engine's questions to the survey. */
-    void survey(Survey survey) throws SQLException;
+    void survey(HealthSurvey survey) throws SQLException;
 }

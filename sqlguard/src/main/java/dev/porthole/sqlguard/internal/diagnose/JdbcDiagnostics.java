@@ -56,7 +56,7 @@ public final class JdbcDiagnostics implements Diagnostics {
     @Override
     public Health health(Call call) {
         return sessions.read(call, session -> {
-            Survey survey = new Survey(session);
+            HealthSurvey survey = new HealthSurvey(session);
             engines.apply(call.engine()).inspector().survey(survey);
             return survey.health();
         });

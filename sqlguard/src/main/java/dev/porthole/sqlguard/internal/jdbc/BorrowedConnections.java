@@ -20,7 +20,7 @@ import javax.sql.DataSource;
 final class BorrowedConnections implements ConnectionSource {
     private final Function<Engine, JdbcParts> engines;
     private final Map<String, DataSource> sources;
-    private final Map<String, Turnstile> turnstiles = new ConcurrentHashMap<>();
+    private final Map<String, ConnectionLimiter> limiters = new ConcurrentHashMap<>();
 
     BorrowedConnections(Map<String, DataSource> sources, Function<Engine, JdbcParts> engines) {
         this.engines = engines;
@@ -35,11 +35,11 @@ final class BorrowedConnections implements ConnectionSource {
                     "Leave it out, or add a data source for that database.");
         }
         String name = call.environment().name();
-        Turnstile turnstile = turnstiles.computeIfAbsent(
-                name, key -> new Turnstile(call.policy().maxConnections()));
-        turnstile.enter(call);
+        ConnectionLimiter limiter = limiters.computeIfAbsent(
+                name, key -> new ConnectionLimiter(call.policy().maxConnections()));
+        limiter.acquire(call);
         Deque<Connector.Undo> undo = new ArrayDeque<>();
-        undo.push(turnstile::leave);
+        undo.push(limiter::release);
         try {
             return borrow(call, requireNonNull(sources.get(name)), undo);
         } catch (SQLException error) {
@@ -71,8 +71,13 @@ final class BorrowedConnections implements ConnectionSource {
         connection.setAutoCommit(true);
         undo.push(() -> connection.setAutoCommit(autoCommit));
         undo.push(connector.remember(connection));
-        return new BorrowedLease(
-                connection, connector.prepare(connection, call.policy(), Connector.Use.BORROWED), undo);
+        List<String> settings = connector.prepare(connection, call.policy(), Connector.Use.BORROWED);
+        return new Lease(connection, settings, true, sound -> {
+            if (!sound) {
+                undo.push(() -> connection.abort(Runnable::run));
+            }
+            undoAll(undo);
+        });
     }
 
     private static void undoAll(Deque<Connector.Undo> undo) {
@@ -82,22 +87,6 @@ final class BorrowedConnections implements ConnectionSource {
             } catch (SQLException gone) {
                 // The connection is broken, and the steps that follow still have to close it.
             }
-        }
-    }
-
-    private record BorrowedLease(Connection connection, List<String> transactionSettings, Deque<Connector.Undo> undo)
-            implements Lease {
-        @Override
-        public boolean isBorrowed() {
-            return true;
-        }
-
-        @Override
-        public void release(boolean sound) {
-            if (!sound) {
-                undo.push(() -> connection.abort(Runnable::run));
-            }
-            undoAll(undo);
         }
     }
 }

@@ -24,22 +24,22 @@ import org.jspecify.annotations.Nullable;
 final class ConnectFailures {
     private ConnectFailures() {}
 
-    static PortholeException of(Environment environment, Dial dial, Problem problem, SQLException error) {
-        Endpoint endpoint = dial.endpoint();
-        String said = withoutSecret(problem.message(), dial.secret());
+    static PortholeException of(Environment environment, ConnectionSpec spec, Problem problem, SQLException error) {
+        Endpoint endpoint = spec.endpoint();
+        String said = withoutSecret(problem.message(), spec.secret());
         if (problem.kind() == Errors.Kind.LOGIN) {
             return new PortholeException(
                     ErrorCode.AUTH_FAILED,
                     endpoint.address() + " refused the login '" + requireNonNullElse(endpoint.user(), "") + "'"
-                            + (dial.secret() == null ? ", for which no password is set: " : ": ") + said,
+                            + (spec.secret() == null ? ", for which no password is set: " : ": ") + said,
                     "Do not retry: that can lock the account. A person can run: porthole auth " + environment.name(),
                     new Subject(Subject.Kind.SETTING, "password"));
         }
         if (problem.kind() == Errors.Kind.DATABASE) {
-            boolean own = Objects.equals(dial.database(), endpoint.database());
+            boolean own = Objects.equals(spec.database(), endpoint.database());
             return new PortholeException(
                     own ? ErrorCode.CONNECTION_FAILED : ErrorCode.NOT_FOUND,
-                    "The database '" + dial.database() + "' is not on " + endpoint.address()
+                    "The database '" + spec.database() + "' is not on " + endpoint.address()
                             + ", or this login may not open it.",
                     own ? "Check the environment's database." : "Use explore list_databases to see which there are.",
                     new Subject(Subject.Kind.SETTING, "database"));
@@ -55,7 +55,7 @@ final class ConnectFailures {
             return new PortholeException(
                     ErrorCode.CONNECTION_FAILED,
                     "The certificate of " + endpoint.address() + " could not be verified: "
-                            + withoutSecret(rootMessage(error), dial.secret()),
+                            + withoutSecret(rootMessage(error), spec.secret()),
                     "Set caFile to the certificate of its authority, or tls to trust, which encrypts but accepts any certificate.",
                     new Subject(Subject.Kind.CERTIFICATE, endpoint.host()));
         }

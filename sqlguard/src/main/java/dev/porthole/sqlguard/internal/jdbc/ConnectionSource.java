@@ -7,7 +7,7 @@ interface ConnectionSource extends AutoCloseable {
     Lease lease(Call call);
 
     /** Lets go of the idle connections of the call's environment, because one of them was found dead. */
-    default void distrust(Call call) {}
+    default void closeIdle(Call call) {}
 
     @Override
     default void close() {}

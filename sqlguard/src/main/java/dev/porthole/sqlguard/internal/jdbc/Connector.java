@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 
 /** How an engine is connected to, and how its sessions are made safe. */
 public interface Connector {
-    Connection connect(Dial dial) throws SQLException;
+    Connection connect(ConnectionSpec spec) throws SQLException;
 
     /** Changes when the endpoint has come to mean another database, which its open connections would not notice. */
     default Object identity(Endpoint endpoint) {

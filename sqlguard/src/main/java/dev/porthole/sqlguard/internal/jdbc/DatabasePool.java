@@ -7,7 +7,6 @@ import dev.porthole.core.spi.Call;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
-import java.util.List;
 import java.util.concurrent.TimeUnit;
 
 /** The connections to one database. It opens them on demand and closes those that stay idle. */
@@ -23,8 +22,8 @@ final class DatabasePool {
     private final OnDemandDataSource source;
     private final HikariPool pool;
 
-    DatabasePool(Environment environment, Dialer dialer) {
-        source = new OnDemandDataSource(dialer);
+    DatabasePool(Environment environment, ConnectionFactory factory) {
+        source = new OnDemandDataSource(factory);
         HikariConfig config = new HikariConfig();
         config.setPoolName("porthole-" + environment.name());
         config.setDataSource(source);
@@ -46,8 +45,9 @@ final class DatabasePool {
     Lease lease(Call call, Runnable whenReleased) {
         Connection pooled = take(call);
         try {
-            return new PooledLease(
-                    pool, pooled, pooled.unwrap(Connection.class), source.transactionSettings(), whenReleased);
+            // The connection is used without the pool's proxy, which would wrap every statement and every cell.
+            Connection plain = pooled.unwrap(Connection.class);
+            return new Lease(plain, source.transactionSettings(), false, sound -> release(pooled, sound, whenReleased));
         } catch (SQLException e) {
             throw new IllegalStateException("The pool hides its connection", e);
         }
@@ -96,32 +96,17 @@ final class DatabasePool {
         });
     }
 
-    /** The connection is used without the pool's proxy, which would wrap every statement and every cell. */
-    private record PooledLease(
-            HikariPool pool,
-            Connection pooled,
-            Connection connection,
-            List<String> transactionSettings,
-            Runnable whenReleased)
-            implements Lease {
-        @Override
-        public boolean isBorrowed() {
-            return false;
-        }
-
-        @Override
-        public void release(boolean sound) {
-            try {
-                if (sound) {
-                    pooled.close();
-                } else {
-                    pool.evictConnection(pooled);
-                }
-            } catch (SQLException broken) {
+    private void release(Connection pooled, boolean sound, Runnable whenReleased) {
+        try {
+            if (sound) {
+                pooled.close();
+            } else {
                 pool.evictConnection(pooled);
-            } finally {
-                whenReleased.run();
             }
+        } catch (SQLException broken) {
+            pool.evictConnection(pooled);
+        } finally {
+            whenReleased.run();
         }
     }
 }

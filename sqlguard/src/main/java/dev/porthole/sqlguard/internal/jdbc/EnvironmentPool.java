@@ -13,17 +13,17 @@ import java.util.function.Predicate;
 final class EnvironmentPool {
     private final Environment environment;
     private final Object identity;
-    private final Dialer dialer;
-    private final Turnstile turnstile;
+    private final ConnectionFactory factory;
+    private final ConnectionLimiter limiter;
     private final Map<Optional<String>, DatabasePool> byDatabase = new HashMap<>();
     private final Map<DatabasePool, Integer> users = new HashMap<>();
     private boolean retired;
 
-    EnvironmentPool(Environment environment, Object identity, Dialer dialer) {
+    EnvironmentPool(Environment environment, Object identity, ConnectionFactory factory) {
         this.identity = identity;
         this.environment = environment;
-        this.dialer = dialer;
-        this.turnstile = new Turnstile(environment.policy().maxConnections());
+        this.factory = factory;
+        this.limiter = new ConnectionLimiter(environment.policy().maxConnections());
     }
 
     boolean serves(Environment other, Object otherIdentity) {
@@ -31,7 +31,7 @@ final class EnvironmentPool {
     }
 
     Lease lease(Call call) {
-        turnstile.enter(call);
+        limiter.acquire(call);
         DatabasePool pool = checkIn(call);
         try {
             return pool.lease(call, () -> checkOut(pool));
@@ -43,7 +43,7 @@ final class EnvironmentPool {
 
     private synchronized DatabasePool checkIn(Call call) {
         DatabasePool pool = byDatabase.computeIfAbsent(
-                Optional.ofNullable(call.database()), database -> new DatabasePool(environment, dialer));
+                Optional.ofNullable(call.database()), database -> new DatabasePool(environment, factory));
         users.merge(pool, 1, Integer::sum);
         if (byDatabase.size() > 1) {
             makeRoom(pool);
@@ -69,7 +69,7 @@ final class EnvironmentPool {
                 closeUnused(any -> true);
             }
         }
-        turnstile.leave();
+        limiter.release();
     }
 
     synchronized void closeIdle() {

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * attempt through for each call that asks, and keeps the failure for the calls that are waiting.
  */
 final class OnDemandDataSource implements DataSource {
-    private final Dialer dialer;
+    private final ConnectionFactory factory;
     private volatile @Nullable Request latest;
     private volatile @Nullable Failure failure;
     private volatile List<String> transactionSettings = List.of();
@@ -26,8 +26,8 @@ final class OnDemandDataSource implements DataSource {
 
     private record Failure(long time, RuntimeException error) {}
 
-    OnDemandDataSource(Dialer dialer) {
-        this.dialer = dialer;
+    OnDemandDataSource(ConnectionFactory factory) {
+        this.factory = factory;
     }
 
     /** Permits an attempt to connect, and returns the time to pass to {@link #throwIfFailedSince}. */
@@ -53,7 +53,7 @@ final class OnDemandDataSource implements DataSource {
         Request request = requireNonNull(latest);
         throwIfFailedSince(request.time());
         try {
-            Dialer.Opened opened = dialer.open(request.call(), Connector.Use.READ);
+            Lease opened = factory.open(request.call(), Connector.Use.READ);
             transactionSettings = opened.transactionSettings();
             return opened.connection();
         } catch (RuntimeException error) {

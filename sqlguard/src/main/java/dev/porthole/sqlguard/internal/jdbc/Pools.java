@@ -11,12 +11,12 @@ import org.jspecify.annotations.Nullable;
 /** The pools of all environments. An environment whose settings have changed gets new ones. */
 final class Pools implements ConnectionSource {
     private final Function<Engine, JdbcParts> engines;
-    private final Dialer dialer;
+    private final ConnectionFactory factory;
     private final Map<String, EnvironmentPool> byName = new ConcurrentHashMap<>();
 
-    Pools(Dialer dialer, Function<Engine, JdbcParts> engines) {
+    Pools(ConnectionFactory factory, Function<Engine, JdbcParts> engines) {
         this.engines = engines;
-        this.dialer = dialer;
+        this.factory = factory;
     }
 
     @Override
@@ -38,11 +38,11 @@ final class Pools implements ConnectionSource {
         if (outdated != null) {
             outdated.retire();
         }
-        return new EnvironmentPool(environment, identity, dialer);
+        return new EnvironmentPool(environment, identity, factory);
     }
 
     @Override
-    public void distrust(Call call) {
+    public void closeIdle(Call call) {
         EnvironmentPool pool = byName.get(call.environment().name());
         if (pool != null) {
             pool.closeIdle();

@@ -16,7 +16,7 @@ public interface RowSource {
     Object @Nullable [] next() throws SQLException;
 
     /** Gives the rows to {@code sink}, and says whether they were read to their end. */
-    default boolean pour(Session session, Clearance clearance, RowSink sink) throws SQLException {
+    default boolean copyRows(Session session, Clearance clearance, RowSink sink) throws SQLException {
         session.noteDelivery();
         List<String> names = columnNames();
         List<Exposure> exposures = clearance.exposures(names);

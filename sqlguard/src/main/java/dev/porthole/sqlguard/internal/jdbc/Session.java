@@ -135,8 +135,8 @@ public final class Session {
     }
 
     /** Gives a result to {@code sink} as exact values, and says whether it was read to its end. */
-    public boolean pour(ResultSet result, Clearance clearance, RowSink sink) throws SQLException {
-        return new ResultRows(this, result, ResultRows.Pace.AS_SET).pour(this, clearance, sink);
+    public boolean copyRows(ResultSet result, Clearance clearance, RowSink sink) throws SQLException {
+        return new ResultRows(this, result, ResultRows.Pace.AS_SET).copyRows(this, clearance, sink);
     }
 
     void noteDelivery() {
@@ -220,7 +220,7 @@ public final class Session {
 
     /** Gives the connection back, once any cancel has left: closing it first would keep the cancel from being sent. */
     CompletableFuture<?> end() {
-        return watchdog.end().whenComplete((sent, tooLate) -> lease.release(reusable && isSound()));
+        return watchdog.end().whenComplete((sent, tooLate) -> lease.owner().release(reusable && isSound()));
     }
 
     void watch(Statement statement) throws SQLException {

@@ -10,10 +10,8 @@ import dev.porthole.core.env.Endpoint;
 import dev.porthole.core.spi.Call;
 import dev.porthole.core.spi.ServerReport;
 import java.net.InetSocketAddress;
-import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -31,7 +29,7 @@ public final class Sessions implements AutoCloseable {
     private static final Duration CLOSING_TIME = Duration.ofSeconds(1);
 
     private final Function<Engine, JdbcParts> engines;
-    private final Dialer dialer;
+    private final ConnectionFactory factory;
     private final ConnectionSource source;
     private final Map<Session, CompletableFuture<Void>> open = new ConcurrentHashMap<>();
     private volatile boolean closed;
@@ -45,14 +43,14 @@ public final class Sessions implements AutoCloseable {
     /** Connects by each environment's own settings. */
     public Sessions(Function<Engine, JdbcParts> engines) {
         this.engines = engines;
-        dialer = new Dialer(engines);
-        source = new Pools(dialer, engines);
+        factory = new ConnectionFactory(engines);
+        source = new Pools(factory, engines);
     }
 
     /** Borrows from a data source for each environment, by its name. */
     public Sessions(Function<Engine, JdbcParts> engines, Map<String, DataSource> dataSources) {
         this.engines = engines;
-        dialer = new Dialer(engines);
+        factory = new ConnectionFactory(engines);
         source = new BorrowedConnections(dataSources, engines);
     }
 
@@ -66,7 +64,7 @@ public final class Sessions implements AutoCloseable {
             } catch (SQLException error) {
                 boolean broken = session.problem(error).kind() == Errors.Kind.BROKEN;
                 if (broken) {
-                    source.distrust(call);
+                    source.closeIdle(call);
                 }
                 boolean foundDead = broken
                         && !session.wasStopped()
@@ -83,12 +81,12 @@ public final class Sessions implements AutoCloseable {
 
     /** Runs {@code work} once, on a writable connection of its own in auto-commit mode, which is then closed. */
     public <T> T write(Call call, Work<T> work) {
-        return once(call, () -> OwnLease.of(dialer.open(call, Connector.Use.WRITE)), work);
+        return once(call, () -> factory.open(call, Connector.Use.WRITE), work);
     }
 
     /** Where another program reaches the call's server: the near end of its tunnel, if it has one. */
     public InetSocketAddress address(Call call) {
-        SshTunnel tunnel = dialer.tunnel(call.endpoint());
+        SshTunnel tunnel = factory.tunnel(call.endpoint());
         return tunnel == null
                 ? InetSocketAddress.createUnresolved(
                         call.endpoint().host(), call.endpoint().effectivePort())
@@ -97,9 +95,8 @@ public final class Sessions implements AutoCloseable {
 
     /** Signs in afresh, since a pooled connection says nothing of the password as it is now. */
     public ServerReport test(Call call) {
-        Supplier<Lease> fresh = source instanceof Pools
-                ? () -> OwnLease.of(dialer.open(call, Connector.Use.READ))
-                : () -> source.lease(call);
+        Supplier<Lease> fresh =
+                source instanceof Pools ? () -> factory.open(call, Connector.Use.READ) : () -> source.lease(call);
         return once(call, fresh, session -> {
             Connector.ServerFacts facts = session.connector().describe(session);
             long started = System.nanoTime();
@@ -175,26 +172,6 @@ public final class Sessions implements AutoCloseable {
                     .join();
         }
         source.close();
-        dialer.close();
-    }
-
-    private record OwnLease(Connection connection, List<String> transactionSettings) implements Lease {
-        static Lease of(Dialer.Opened opened) {
-            return new OwnLease(opened.connection(), opened.transactionSettings());
-        }
-
-        @Override
-        public boolean isBorrowed() {
-            return false;
-        }
-
-        @Override
-        public void release(boolean sound) {
-            try {
-                connection.close();
-            } catch (SQLException gone) {
-                // Closing was all that was left to do with it.
-            }
-        }
+        factory.close();
     }
 }

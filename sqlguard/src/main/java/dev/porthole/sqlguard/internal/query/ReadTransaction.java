@@ -90,7 +90,7 @@ final class ReadTransaction {
                 held = held && recheck.holds(Jdbc.nextRows(statement));
                 statement.getMoreResults();
             }
-            finish(statement, held ? pour(statement, clearance, sink) : reading.stopsOnDemand());
+            finish(statement, held ? copyRows(statement, clearance, sink) : reading.stopsOnDemand());
             return held;
         } catch (SQLException error) {
             closeAfter(error, statement);
@@ -112,14 +112,14 @@ final class ReadTransaction {
         Optional<RowSource> whole =
                 command.wantsAllRows() && plainQuery ? reading.wholeResult(session, command.text()) : Optional.empty();
         if (whole.isPresent()) {
-            if (!whole.get().pour(session, clearance, sink)) {
+            if (!whole.get().copyRows(session, clearance, sink)) {
                 session.stop();
             }
             return true;
         }
         Statement statement = execute(command.text(), List.of());
         try {
-            finish(statement, pour(statement, clearance, sink));
+            finish(statement, copyRows(statement, clearance, sink));
             return true;
         } catch (SQLException error) {
             closeAfter(error, statement);
@@ -146,9 +146,9 @@ final class ReadTransaction {
     }
 
     /** Says whether what is left of the result is cheap to step over. */
-    private boolean pour(Statement statement, Clearance clearance, RowSink sink) throws SQLException {
+    private boolean copyRows(Statement statement, Clearance clearance, RowSink sink) throws SQLException {
         ResultRows rows = new ResultRows(session, Jdbc.nextRows(statement), pace());
-        return rows.pour(session, clearance, sink)
+        return rows.copyRows(session, clearance, sink)
                 || reading.stopsOnDemand()
                 || (command.capped() && rows.bytesLeftOf(command.rowLimit()) <= CHEAP_TO_FINISH_BYTES);
     }

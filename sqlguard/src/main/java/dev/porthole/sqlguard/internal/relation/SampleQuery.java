@@ -1,7 +1,7 @@
 package dev.porthole.sqlguard.internal.relation;
 
 import dev.porthole.core.answer.Cells;
-import dev.porthole.sqlguard.internal.jdbc.OwnRead;
+import dev.porthole.sqlguard.internal.jdbc.InternalRead;
 import dev.porthole.sqlguard.internal.jdbc.Session;
 import dev.porthole.sqlguard.internal.jdbc.Values;
 import java.sql.ResultSet;
@@ -71,7 +71,7 @@ public final class SampleQuery {
                 return read(statement.getResultSet(), limit);
             }
         }
-        return OwnRead.run(
+        return InternalRead.run(
                 session,
                 sampling.timed(sql, SECONDS),
                 statement -> sampling.time(statement, SECONDS),

@@ -131,7 +131,7 @@ final class StepRunner {
     private long read(ResultSet result, Clearance clearance) throws SQLException {
         results++;
         Counter counter = new Counter(listener.nextResult());
-        session.pour(result, clearance, counter);
+        session.copyRows(result, clearance, counter);
         return counter.count;
     }
 

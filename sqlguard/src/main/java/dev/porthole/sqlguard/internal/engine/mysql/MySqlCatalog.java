@@ -287,9 +287,4 @@ final class MySqlCatalog implements CatalogQueries {
     public String quoted(String identifier) {
         return '`' + identifier.replace("`", "``") + '`';
     }
-
-    @Override
-    public boolean schemasAreDatabases() {
-        return true;
-    }
 }

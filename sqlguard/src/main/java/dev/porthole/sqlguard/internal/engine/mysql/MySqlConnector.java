@@ -5,8 +5,8 @@ import static java.util.stream.Collectors.joining;
 import dev.porthole.core.PortholeException;
 import dev.porthole.core.env.Endpoint;
 import dev.porthole.core.env.Policy;
+import dev.porthole.sqlguard.internal.jdbc.ConnectionSpec;
 import dev.porthole.sqlguard.internal.jdbc.Connector;
-import dev.porthole.sqlguard.internal.jdbc.Dial;
 import dev.porthole.sqlguard.internal.jdbc.Jdbc;
 import dev.porthole.sqlguard.internal.jdbc.Session;
 import dev.porthole.sqlguard.internal.jdbc.Values;
@@ -37,17 +37,17 @@ final class MySqlConnector implements Connector {
     private static final int UNKNOWN_TIME_ZONE = 1298;
 
     @Override
-    public Connection connect(Dial dial) throws SQLException {
-        return dial.withTlsIfOffered("ssl not enabled in the server", MySqlConnector::open);
+    public Connection connect(ConnectionSpec spec) throws SQLException {
+        return spec.withTlsIfOffered("ssl not enabled in the server", MySqlConnector::open);
     }
 
-    private static Connection open(Dial dial, Endpoint.Tls tls) throws SQLException {
-        Properties properties = dial.login();
-        if (dial.database() != null) {
-            properties.setProperty("database", dial.database());
+    private static Connection open(ConnectionSpec spec, Endpoint.Tls tls) throws SQLException {
+        Properties properties = spec.login();
+        if (spec.database() != null) {
+            properties.setProperty("database", spec.database());
         }
-        properties.setProperty("connectionAttributes", "program_name:" + Dial.APPLICATION_NAME);
-        properties.setProperty("connectTimeout", String.valueOf(dial.timeoutSeconds() * 1000));
+        properties.setProperty("connectionAttributes", "program_name:" + ConnectionSpec.APPLICATION_NAME);
+        properties.setProperty("connectTimeout", String.valueOf(spec.timeoutSeconds() * 1000));
         properties.setProperty("allowLocalInfile", "false");
         properties.setProperty("tinyInt1isBit", "false");
         properties.setProperty("yearIsDateType", "false");
@@ -64,16 +64,16 @@ final class MySqlConnector implements Connector {
                     case TRUST -> "trust";
                     case OFF -> "disable";
                 });
-        if (dial.endpoint().caFile() != null) {
-            properties.setProperty("serverSslCert", dial.endpoint().caFile().toString());
+        if (spec.endpoint().caFile() != null) {
+            properties.setProperty("serverSslCert", spec.endpoint().caFile().toString());
         }
-        if (dial.tunnel() != null) {
+        if (spec.tunnel() != null) {
             properties.setProperty("socketFactory", MySqlTunnelSockets.class.getName());
             properties.setProperty(
-                    MySqlTunnelSockets.PORT_OPTION, String.valueOf(dial.tunnel().getPort()));
+                    MySqlTunnelSockets.PORT_OPTION, String.valueOf(spec.tunnel().getPort()));
         }
         return Driver.connect(Configuration.parse(
-                "jdbc:mariadb://" + dial.urlHost() + ":" + dial.endpoint().effectivePort() + "/", properties));
+                "jdbc:mariadb://" + spec.urlHost() + ":" + spec.endpoint().effectivePort() + "/", properties));
     }
 
     @Override

@@ -3,9 +3,9 @@ package dev.porthole.sqlguard.internal.engine.mysql;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.porthole.core.spi.Plan;
 import dev.porthole.sqlguard.internal.diagnose.Aliases;
+import dev.porthole.sqlguard.internal.diagnose.HealthSurvey;
 import dev.porthole.sqlguard.internal.diagnose.Inspector;
 import dev.porthole.sqlguard.internal.diagnose.PlanTexts;
-import dev.porthole.sqlguard.internal.diagnose.Survey;
 import dev.porthole.sqlguard.internal.guard.CheckedSql;
 import dev.porthole.sqlguard.internal.jdbc.Session;
 import java.sql.SQLException;
@@ -76,7 +76,7 @@ final class MySqlInspector implements Inspector {
     }
 
     @Override
-    public void survey(Survey survey) throws SQLException {
+    public void survey(HealthSurvey survey) throws SQLException {
         Session session = survey.session();
         survey.server(
                 "SELECT IF(VERSION() LIKE '%MariaDB%', CONCAT('MariaDB ', SUBSTRING_INDEX(VERSION(), '-', 1)), CONCAT('MySQL ', VERSION())), DATABASE()");
@@ -113,7 +113,7 @@ final class MySqlInspector implements Inspector {
         }
     }
 
-    private static void surveySessions(Survey survey, Server server, String processGrant, String performanceGrant)
+    private static void surveySessions(HealthSurvey survey, Server server, String processGrant, String performanceGrant)
             throws SQLException {
         boolean hasLockWaits = server.isMariaDb() || server.isBeforeMySql8();
         // Asked apart, since a join that finds no session never opens the table that would be denied.

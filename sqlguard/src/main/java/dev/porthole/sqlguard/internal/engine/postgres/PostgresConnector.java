@@ -5,8 +5,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.porthole.core.env.Endpoint;
 import dev.porthole.core.env.Policy;
+import dev.porthole.sqlguard.internal.jdbc.ConnectionSpec;
 import dev.porthole.sqlguard.internal.jdbc.Connector;
-import dev.porthole.sqlguard.internal.jdbc.Dial;
 import dev.porthole.sqlguard.internal.jdbc.Jdbc;
 import dev.porthole.sqlguard.internal.jdbc.Session;
 import dev.porthole.sqlguard.internal.jdbc.TunnelSocketFactory;
@@ -37,12 +37,12 @@ final class PostgresConnector implements Connector {
                    current_setting('server_version_num')::int >= 140000""";
 
     @Override
-    public Connection connect(Dial dial) throws SQLException {
-        Properties properties = dial.login();
-        properties.setProperty("ApplicationName", Dial.APPLICATION_NAME);
+    public Connection connect(ConnectionSpec spec) throws SQLException {
+        Properties properties = spec.login();
+        properties.setProperty("ApplicationName", ConnectionSpec.APPLICATION_NAME);
         properties.setProperty("assumeMinServerVersion", "12");
-        properties.setProperty("connectTimeout", String.valueOf(dial.timeoutSeconds()));
-        properties.setProperty("socketTimeout", String.valueOf(dial.timeoutSeconds()));
+        properties.setProperty("connectTimeout", String.valueOf(spec.timeoutSeconds()));
+        properties.setProperty("socketTimeout", String.valueOf(spec.timeoutSeconds()));
         properties.setProperty("cancelSignalTimeout", "2");
         properties.setProperty("tcpKeepAlive", "true");
         properties.setProperty("gssEncMode", "disable");
@@ -50,15 +50,15 @@ final class PostgresConnector implements Connector {
         properties.setProperty("binaryTransfer", "false");
         properties.setProperty("prepareThreshold", "0");
         properties.setProperty("maxResultBuffer", String.valueOf(Values.LARGEST_ROW));
-        setTls(dial.endpoint(), properties);
-        if (dial.tunnel() != null) {
+        setTls(spec.endpoint(), properties);
+        if (spec.tunnel() != null) {
             properties.setProperty("socketFactory", TunnelSocketFactory.class.getName());
             properties.setProperty(
-                    "socketFactoryArg", String.valueOf(dial.tunnel().getPort()));
+                    "socketFactoryArg", String.valueOf(spec.tunnel().getPort()));
         }
-        String database = dial.database() == null ? "" : URLEncoder.encode(dial.database(), UTF_8);
+        String database = spec.database() == null ? "" : URLEncoder.encode(spec.database(), UTF_8);
         String url =
-                "jdbc:postgresql://" + dial.urlHost() + ":" + dial.endpoint().effectivePort() + "/" + database;
+                "jdbc:postgresql://" + spec.urlHost() + ":" + spec.endpoint().effectivePort() + "/" + database;
         return requireNonNull(new Driver().connect(url, properties));
     }
 

@@ -1,9 +1,9 @@
 package dev.porthole.sqlguard.internal.engine.postgres;
 
 import dev.porthole.core.spi.Plan;
+import dev.porthole.sqlguard.internal.diagnose.HealthSurvey;
 import dev.porthole.sqlguard.internal.diagnose.Inspector;
 import dev.porthole.sqlguard.internal.diagnose.PlanTexts;
-import dev.porthole.sqlguard.internal.diagnose.Survey;
 import dev.porthole.sqlguard.internal.guard.CheckedSql;
 import dev.porthole.sqlguard.internal.jdbc.Session;
 import java.sql.Connection;
@@ -98,7 +98,7 @@ final class PostgresInspector implements Inspector {
     }
 
     @Override
-    public void survey(Survey survey) throws SQLException {
+    public void survey(HealthSurvey survey) throws SQLException {
         survey.server("SELECT 'PostgreSQL ' || current_setting('server_version'), current_database()");
         survey.sessions(SESSIONS, null);
         survey.session()

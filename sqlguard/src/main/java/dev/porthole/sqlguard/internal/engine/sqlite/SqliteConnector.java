@@ -8,8 +8,8 @@ import dev.porthole.core.ErrorCode;
 import dev.porthole.core.PortholeException;
 import dev.porthole.core.env.Endpoint;
 import dev.porthole.core.env.Policy;
+import dev.porthole.sqlguard.internal.jdbc.ConnectionSpec;
 import dev.porthole.sqlguard.internal.jdbc.Connector;
-import dev.porthole.sqlguard.internal.jdbc.Dial;
 import dev.porthole.sqlguard.internal.jdbc.Jdbc;
 import dev.porthole.sqlguard.internal.jdbc.Session;
 import dev.porthole.sqlguard.internal.jdbc.Values;
@@ -33,10 +33,10 @@ import org.sqlite.jdbc4.JDBC4Connection;
 /** Opens a SQLite file, never creating one, or generates the demo shop in memory. */
 final class SqliteConnector implements Connector {
     @Override
-    public Connection connect(Dial dial) throws SQLException {
-        SQLiteConnection connection = dial.endpoint().demo()
+    public Connection connect(ConnectionSpec spec) throws SQLException {
+        SQLiteConnection connection = spec.endpoint().demo()
                 ? demo()
-                : file(requireNonNull(dial.endpoint().path()), dial.writable());
+                : file(requireNonNull(spec.endpoint().path()), spec.writable());
         // Even on a read-only connection, ATTACH and VACUUM INTO would write other files.
         connection.setLimit(SQLiteLimits.SQLITE_LIMIT_ATTACHED, 0);
         connection.setLimit(SQLiteLimits.SQLITE_LIMIT_LENGTH, Values.LARGEST_ROW);

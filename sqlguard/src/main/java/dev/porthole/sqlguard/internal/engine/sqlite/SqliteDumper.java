@@ -6,7 +6,7 @@ import dev.porthole.core.PortholeException;
 import dev.porthole.core.spi.Call;
 import dev.porthole.sqlguard.internal.backup.Dump;
 import dev.porthole.sqlguard.internal.backup.Dumper;
-import dev.porthole.sqlguard.internal.jdbc.Dial;
+import dev.porthole.sqlguard.internal.jdbc.ConnectionSpec;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -47,8 +47,9 @@ final class SqliteDumper implements Dumper {
     @Override
     public void dump(Dump dump) throws IOException {
         Call call = dump.call();
-        Dial dial = new Dial(call.endpoint(), null, null, null, call.policy().timeoutSeconds(), false);
-        try (Connection connection = new SqliteConnector().connect(dial)) {
+        ConnectionSpec spec = new ConnectionSpec(
+                call.endpoint(), null, null, null, call.policy().timeoutSeconds(), false);
+        try (Connection connection = new SqliteConnector().connect(spec)) {
             connection.unwrap(SQLiteConnection.class).setLimit(SQLiteLimits.SQLITE_LIMIT_ATTACHED, 1);
             ProgressHandler.setHandler(connection, STEPS_BETWEEN_LOOKS, new ProgressHandler() {
                 @Override

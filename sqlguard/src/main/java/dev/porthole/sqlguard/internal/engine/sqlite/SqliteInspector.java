@@ -1,8 +1,8 @@
 package dev.porthole.sqlguard.internal.engine.sqlite;
 
 import dev.porthole.core.spi.Plan;
+import dev.porthole.sqlguard.internal.diagnose.HealthSurvey;
 import dev.porthole.sqlguard.internal.diagnose.Inspector;
-import dev.porthole.sqlguard.internal.diagnose.Survey;
 import dev.porthole.sqlguard.internal.guard.CheckedSql;
 import dev.porthole.sqlguard.internal.jdbc.Session;
 import java.sql.SQLException;
@@ -44,7 +44,7 @@ final class SqliteInspector implements Inspector {
     }
 
     @Override
-    public void survey(Survey survey) throws SQLException {
+    public void survey(HealthSurvey survey) throws SQLException {
         survey.server("SELECT 'SQLite ' || sqlite_version(), 'main'");
         survey.size(SIZE);
         if (survey.session().list(SIZE, row -> row.getLong(1)).get(0) <= LARGEST_MEASURED_BYTES) {

@@ -1,6 +1,6 @@
 package dev.porthole.sqlguard.internal.engine.sqlserver;
 
-import dev.porthole.sqlguard.internal.diagnose.Survey;
+import dev.porthole.sqlguard.internal.diagnose.HealthSurvey;
 import java.sql.SQLException;
 
 /** The health of Babelfish, which lacks most management views but shows PostgreSQL's own statistics. */
@@ -35,7 +35,7 @@ final class BabelfishHealth {
 
     private BabelfishHealth() {}
 
-    static void survey(Survey survey) throws SQLException {
+    static void survey(HealthSurvey survey) throws SQLException {
         survey.server(
                 "SELECT CONCAT('Babelfish ', CAST(SERVERPROPERTY('BabelfishVersion') AS varchar(40))), DB_NAME()");
         survey.sessions(SESSIONS, null);

@@ -3,8 +3,8 @@ package dev.porthole.sqlguard.internal.engine.sqlserver;
 import com.microsoft.sqlserver.jdbc.SQLServerDriver;
 import dev.porthole.core.env.Endpoint;
 import dev.porthole.core.env.Policy;
+import dev.porthole.sqlguard.internal.jdbc.ConnectionSpec;
 import dev.porthole.sqlguard.internal.jdbc.Connector;
-import dev.porthole.sqlguard.internal.jdbc.Dial;
 import dev.porthole.sqlguard.internal.jdbc.Jdbc;
 import dev.porthole.sqlguard.internal.jdbc.Session;
 import java.nio.file.Path;
@@ -36,13 +36,13 @@ final class SqlServerConnector implements Connector {
                         THEN 1 ELSE 0 END""";
 
     @Override
-    public Connection connect(Dial dial) throws SQLException {
-        return dial.withTlsIfOffered("not configured to support SSL", SqlServerConnector::open);
+    public Connection connect(ConnectionSpec spec) throws SQLException {
+        return spec.withTlsIfOffered("not configured to support SSL", SqlServerConnector::open);
     }
 
-    private static Connection open(Dial dial, Endpoint.Tls tls) throws SQLException {
-        Properties properties = SqlServerProperties.of(dial, tls);
-        Path authorities = dial.endpoint().caFile();
+    private static Connection open(ConnectionSpec spec, Endpoint.Tls tls) throws SQLException {
+        Properties properties = SqlServerProperties.of(spec, tls);
+        Path authorities = spec.endpoint().caFile();
         if (authorities == null || tls != Endpoint.Tls.VERIFY) {
             return new SQLServerDriver().connect("jdbc:sqlserver://", properties);
         }

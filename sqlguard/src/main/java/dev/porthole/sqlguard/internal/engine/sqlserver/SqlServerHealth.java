@@ -1,6 +1,6 @@
 package dev.porthole.sqlguard.internal.engine.sqlserver;
 
-import dev.porthole.sqlguard.internal.diagnose.Survey;
+import dev.porthole.sqlguard.internal.diagnose.HealthSurvey;
 import java.sql.SQLException;
 
 /** The health of SQL Server and Azure SQL, from the dynamic management views. */
@@ -73,7 +73,7 @@ final class SqlServerHealth {
 
     private SqlServerHealth() {}
 
-    static void survey(Survey survey) throws SQLException {
+    static void survey(HealthSurvey survey) throws SQLException {
         survey.server(SERVER);
         String grant = survey.session().list(GRANT, row -> row.getString(1)).get(0);
         survey.sessions(SESSIONS, grant);

@@ -4,9 +4,9 @@ import dev.porthole.core.ErrorCode;
 import dev.porthole.core.PortholeException;
 import dev.porthole.core.answer.Cells;
 import dev.porthole.core.spi.Plan;
+import dev.porthole.sqlguard.internal.diagnose.HealthSurvey;
 import dev.porthole.sqlguard.internal.diagnose.Inspector;
 import dev.porthole.sqlguard.internal.diagnose.PlanTexts;
-import dev.porthole.sqlguard.internal.diagnose.Survey;
 import dev.porthole.sqlguard.internal.guard.CheckedSql;
 import dev.porthole.sqlguard.internal.guard.Guard;
 import dev.porthole.sqlguard.internal.jdbc.Jdbc;
@@ -33,7 +33,7 @@ final class SqlServerInspector implements Inspector {
     }
 
     @Override
-    public void survey(Survey survey) throws SQLException {
+    public void survey(HealthSurvey survey) throws SQLException {
         if (isBabelfish(survey.session())) {
             BabelfishHealth.survey(survey);
         } else {

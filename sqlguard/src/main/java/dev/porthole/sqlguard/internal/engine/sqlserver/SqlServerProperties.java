@@ -3,7 +3,7 @@ package dev.porthole.sqlguard.internal.engine.sqlserver;
 import dev.porthole.core.ErrorCode;
 import dev.porthole.core.PortholeException;
 import dev.porthole.core.env.Endpoint;
-import dev.porthole.sqlguard.internal.jdbc.Dial;
+import dev.porthole.sqlguard.internal.jdbc.ConnectionSpec;
 import java.net.InetSocketAddress;
 import java.util.Properties;
 
@@ -11,30 +11,30 @@ import java.util.Properties;
 final class SqlServerProperties {
     private SqlServerProperties() {}
 
-    static Properties of(Dial dial, Endpoint.Tls tls) {
-        Endpoint endpoint = dial.endpoint();
-        Properties properties = dial.login();
-        setAddress(dial, properties);
-        setAuthentication(dial, properties);
-        if (dial.database() != null) {
-            properties.setProperty("databaseName", dial.database());
+    static Properties of(ConnectionSpec spec, Endpoint.Tls tls) {
+        Endpoint endpoint = spec.endpoint();
+        Properties properties = spec.login();
+        setAddress(spec, properties);
+        setAuthentication(spec, properties);
+        if (spec.database() != null) {
+            properties.setProperty("databaseName", spec.database());
         }
-        properties.setProperty("applicationName", Dial.APPLICATION_NAME);
+        properties.setProperty("applicationName", ConnectionSpec.APPLICATION_NAME);
         properties.setProperty("encrypt", String.valueOf(tls != Endpoint.Tls.OFF));
         properties.setProperty("trustServerCertificate", String.valueOf(tls != Endpoint.Tls.VERIFY));
         properties.setProperty("applicationIntent", endpoint.readIntent() ? "ReadOnly" : "ReadWrite");
         properties.setProperty("multiSubnetFailover", String.valueOf(endpoint.multiSubnetFailover()));
-        properties.setProperty("loginTimeout", String.valueOf(dial.timeoutSeconds()));
-        properties.setProperty("socketTimeout", String.valueOf(dial.timeoutSeconds() * 1000));
+        properties.setProperty("loginTimeout", String.valueOf(spec.timeoutSeconds()));
+        properties.setProperty("socketTimeout", String.valueOf(spec.timeoutSeconds() * 1000));
         // With either of these on, the driver tries a failed login again, and a dead port until the timeout.
         properties.setProperty("connectRetryCount", "0");
         properties.setProperty("transparentNetworkIPResolution", "false");
         return properties;
     }
 
-    private static void setAddress(Dial dial, Properties properties) {
-        Endpoint endpoint = dial.endpoint();
-        InetSocketAddress tunnel = dial.tunnel();
+    private static void setAddress(ConnectionSpec spec, Properties properties) {
+        Endpoint endpoint = spec.endpoint();
+        InetSocketAddress tunnel = spec.tunnel();
         if (tunnel != null) {
             properties.setProperty("serverName", tunnel.getHostString());
             properties.setProperty("portNumber", String.valueOf(tunnel.getPort()));
@@ -49,8 +49,8 @@ final class SqlServerProperties {
         }
     }
 
-    private static void setAuthentication(Dial dial, Properties properties) {
-        switch (dial.endpoint().auth()) {
+    private static void setAuthentication(ConnectionSpec spec, Properties properties) {
+        switch (spec.endpoint().auth()) {
             case PASSWORD -> {}
             case WINDOWS -> integrated(properties, "NativeAuthentication");
             case KERBEROS -> integrated(properties, "JavaKerberos");

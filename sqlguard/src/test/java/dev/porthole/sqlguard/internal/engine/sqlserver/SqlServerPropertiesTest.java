@@ -7,7 +7,7 @@ import dev.porthole.core.env.Endpoint;
 import dev.porthole.core.env.Endpoint.Auth;
 import dev.porthole.core.env.Endpoint.Tls;
 import dev.porthole.core.env.Secret;
-import dev.porthole.sqlguard.internal.jdbc.Dial;
+import dev.porthole.sqlguard.internal.jdbc.ConnectionSpec;
 import java.net.InetSocketAddress;
 import java.util.List;
 import java.util.Map;
@@ -33,7 +33,8 @@ class SqlServerPropertiesTest {
                 true,
                 false,
                 false);
-        return SqlServerProperties.of(new Dial(endpoint, "shop", new Secret("s3cret"), tunnel, 5, false), Tls.VERIFY);
+        return SqlServerProperties.of(
+                new ConnectionSpec(endpoint, "shop", new Secret("s3cret"), tunnel, 5, false), Tls.VERIFY);
     }
 
     @Test

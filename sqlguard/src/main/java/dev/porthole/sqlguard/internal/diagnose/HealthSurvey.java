@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * Gathers a server's health from an engine's queries. Each method says which columns its query gives. A part that
  * cannot be read becomes a note, and the rest of the report stands.
  */
-public final class Survey {
+public final class HealthSurvey {
     /** Reads a part of the report, where one query will not do. */
     @FunctionalInterface
     public interface Reading<T> {
@@ -41,7 +41,7 @@ public final class Survey {
     private @Nullable List<Health.UnusedIndex> unusedIndexes;
     private @Nullable List<Health.MissingIndex> missingIndexes;
 
-    Survey(Session session) {
+    HealthSurvey(Session session) {
         this.session = session;
     }
 

@@ -15,23 +15,21 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Opens connections: one attempt each, since a refused login that is tried again can lock its account. */
-final class Dialer implements AutoCloseable {
+final class ConnectionFactory implements AutoCloseable {
     private static final int LONGEST_CONNECT_SECONDS = 15;
 
     private final Function<Engine, JdbcParts> engines;
     private final Map<List<Object>, SshTunnel> tunnels = new ConcurrentHashMap<>();
 
-    /** A connection that is ready for use, and what {@link Connector#prepare} said of it. */
-    record Opened(Connection connection, List<String> transactionSettings) {}
-
-    Dialer(Function<Engine, JdbcParts> engines) {
+    ConnectionFactory(Function<Engine, JdbcParts> engines) {
         this.engines = engines;
     }
 
-    Opened open(Call call, Connector.Use use) {
+    /** A connection that is ready for use, and is closed when its lease ends. */
+    Lease open(Call call, Connector.Use use) {
         JdbcParts engine = engines.apply(call.engine());
         SshTunnel tunnel = tunnel(call.endpoint());
-        Dial dial = new Dial(
+        ConnectionSpec spec = new ConnectionSpec(
                 call.endpoint(),
                 call.database(),
                 call.engine().isFile()
@@ -46,7 +44,7 @@ final class Dialer implements AutoCloseable {
         }
         long started = System.nanoTime();
         try {
-            return connectAndPrepare(engine.connector(), dial, call.policy(), use);
+            return connectAndPrepare(engine.connector(), spec, call.policy(), use);
         } catch (NoClassDefFoundError noDriver) {
             throw ConnectFailures.failed(
                     "engine",
@@ -59,19 +57,27 @@ final class Dialer implements AutoCloseable {
             } else if (tunnel != null) {
                 tunnel.throwIfFailedSince(started);
             }
-            throw ConnectFailures.of(call.environment(), dial, problem, error);
+            throw ConnectFailures.of(call.environment(), spec, problem, error);
         }
     }
 
-    private static Opened connectAndPrepare(Connector connector, Dial dial, Policy policy, Connector.Use use)
+    private static Lease connectAndPrepare(Connector connector, ConnectionSpec spec, Policy policy, Connector.Use use)
             throws SQLException {
-        Connection connection = connector.connect(dial);
+        Connection connection = connector.connect(spec);
         try {
-            connection.setNetworkTimeout(Runnable::run, dial.timeoutSeconds() * 1000);
-            return new Opened(connection, connector.prepare(connection, policy, use));
+            connection.setNetworkTimeout(Runnable::run, spec.timeoutSeconds() * 1000);
+            return new Lease(connection, connector.prepare(connection, policy, use), false, sound -> close(connection));
         } catch (SQLException | RuntimeException error) {
             connection.close();
             throw error;
+        }
+    }
+
+    private static void close(Connection connection) {
+        try {
+            connection.close();
+        } catch (SQLException gone) {
+            // Closing was all that was left to do with it.
         }
     }
 

@@ -14,7 +14,7 @@ import java.util.stream.Stream;
 import org.apache.commons.io.FileUtils;
 
 /** The hidden folder in which a backup grows. It is removed at the end, also when the JVM is told to exit. */
-final class Scratch implements AutoCloseable {
+final class TemporaryFolder implements AutoCloseable {
     private static final int SECONDS_TO_CLEAR_UP = 2;
 
     private final Path folder;
@@ -23,7 +23,7 @@ final class Scratch implements AutoCloseable {
     private volatile boolean abandoned;
 
     /** A temporary folder is its owner's alone from the start. */
-    Scratch(Path parent) throws IOException {
+    TemporaryFolder(Path parent) throws IOException {
         folder = Files.createTempDirectory(parent, ".porthole-partial-");
         Runtime.getRuntime().addShutdownHook(atExit);
     }

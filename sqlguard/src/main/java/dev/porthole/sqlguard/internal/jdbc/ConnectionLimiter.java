@@ -8,18 +8,18 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /** Lets at most {@code maxConnections} calls of one environment run at a time, in the order that they came. */
-final class Turnstile {
+final class ConnectionLimiter {
     static final int MOST_WAITING = 256;
     private static final long POLL_MILLIS = 50;
 
     private final Semaphore places;
     private final AtomicInteger waiting = new AtomicInteger();
 
-    Turnstile(int maxConnections) {
+    ConnectionLimiter(int maxConnections) {
         places = new Semaphore(maxConnections, true);
     }
 
-    void enter(Call call) {
+    void acquire(Call call) {
         Thread thread = Thread.currentThread();
         try {
             if (!places.tryAcquire(0, TimeUnit.SECONDS)) {
@@ -56,7 +56,7 @@ final class Turnstile {
         }
     }
 
-    void leave() {
+    void release() {
         places.release();
     }
 }

@@ -5,8 +5,8 @@ import java.sql.Statement;
 import java.util.Optional;
 
 /** Runs a query of Porthole's own that reads the user's rows, and so needs a read-only transaction as theirs do. */
-public final class OwnRead {
-    private OwnRead() {}
+public final class InternalRead {
+    private InternalRead() {}
 
     /** Readies a statement before it is sent. */
     @FunctionalInterface

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param tunnel the local end of the tunnel that leads to the endpoint
  */
-public record Dial(
+public record ConnectionSpec(
         Endpoint endpoint,
         @Nullable String database,
         @Nullable Secret secret,
@@ -26,7 +26,7 @@ public record Dial(
     /** Connects with one TLS mode. */
     @FunctionalInterface
     public interface Attempt {
-        Connection connect(Dial dial, Endpoint.Tls tls) throws SQLException;
+        Connection connect(ConnectionSpec spec, Endpoint.Tls tls) throws SQLException;
     }
 
     /**
