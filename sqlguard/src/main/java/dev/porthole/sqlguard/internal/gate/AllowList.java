@@ -79,7 +79,7 @@ final class AllowList {
             case ALL_DATABASES -> limited;
             case SESSIONS -> true;
         };
-        if (refused || Report.mayReadTables(sql)) {
+        if (refused || Report.mayReadTables(sql.tokens())) {
             throw PortholeException.notAllowed(
                     "This SHOW could reveal what " + call.environment().name() + " hides or masks.",
                     "Use explore: list_databases, list_tables, table_info or health.");

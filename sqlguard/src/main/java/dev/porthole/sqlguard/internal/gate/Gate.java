@@ -63,7 +63,7 @@ public final class Gate {
     public static Optional<List<String>> tablesOf(LineageParts engine, CheckedSql sql) {
         if (!sql.isQuery()) {
             QualifiedName table = engine.semantics().report(sql.tokens()).table();
-            return Report.mayReadTables(sql)
+            return Report.mayReadTables(sql.tokens())
                     ? Optional.empty()
                     : Optional.of(table == null ? List.of() : List.of(table.toString()));
         }

@@ -1,6 +1,5 @@
 package dev.porthole.sqlguard.internal.guard;
 
-import dev.porthole.sqlguard.internal.sql.Dialect;
 import dev.porthole.sqlguard.internal.sql.Grammar;
 import dev.porthole.sqlguard.internal.sql.Token;
 import dev.porthole.sqlguard.internal.sql.TokenList;
@@ -13,10 +12,7 @@ import java.util.Optional;
  * @param source the user's text, which the tokens' positions point into
  * @param tokens the statement's own, without the semicolons or {@code GO} around it; never empty
  */
-public record CheckedSql(Dialect dialect, String source, TokenList tokens) {
-    public Grammar grammar() {
-        return dialect.grammar();
-    }
+public record CheckedSql(Grammar grammar, String source, TokenList tokens) {
 
     /** What runs: the user's own text from the first token to the last. */
     public String text() {

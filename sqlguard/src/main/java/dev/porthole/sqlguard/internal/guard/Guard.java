@@ -19,7 +19,7 @@ public final class Guard {
     public static CheckedSql check(GuardedDialect dialect, String sql) {
         requireSendable(sql);
         Lexer lexer = new Lexer(dialect, sql);
-        CheckedSql checked = new CheckedSql(dialect, sql, withoutSeparators(dialect, sql, read(lexer, sql)));
+        CheckedSql checked = new CheckedSql(dialect.grammar(), sql, withoutSeparators(dialect, sql, read(lexer, sql)));
         Candidate statement = new Candidate(checked);
         QueryHeads.check(dialect, statement);
         requireOne(dialect, statement);

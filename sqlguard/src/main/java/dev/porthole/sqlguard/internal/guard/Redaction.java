@@ -49,7 +49,7 @@ public final class Redaction {
                 if (rowsFollow && token.isSymbol(";")) {
                     rowsFollow = false;
                     shape.append(shape.length() <= MAX_LENGTH ? " ?" : "");
-                    lexer.restartAt(endOfRows(token.end()));
+                    lexer.skipCopyRows(token.end());
                 }
                 previous = token;
             }
@@ -57,16 +57,6 @@ public final class Redaction {
         } catch (PortholeException unterminated) {
             return false;
         }
-    }
-
-    /** The rows after {@code COPY … FROM stdin} are values with no quotes, up to a line that holds only {@code \.}. */
-    private int endOfRows(int start) {
-        for (int mark = sql.indexOf("\n\\.", start); mark >= 0; mark = sql.indexOf("\n\\.", mark + 1)) {
-            if (sql.startsWith("\n", mark + 3) || sql.startsWith("\r\n", mark + 3)) {
-                return mark + 3;
-            }
-        }
-        return sql.length();
     }
 
     /** As in {@code 'O'Brien and O'Neil'}, in an escape that this engine lacks, or in quotes that were curled. */

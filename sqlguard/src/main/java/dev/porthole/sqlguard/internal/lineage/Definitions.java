@@ -7,7 +7,6 @@ import dev.porthole.sqlguard.internal.parse.ParsedQuery;
 import dev.porthole.sqlguard.internal.parse.QueryShape;
 import dev.porthole.sqlguard.internal.parse.Untraceable;
 import dev.porthole.sqlguard.internal.relation.LruCache;
-import dev.porthole.sqlguard.internal.sql.AbridgedTokens;
 import dev.porthole.sqlguard.internal.sql.Lexer;
 import dev.porthole.sqlguard.internal.sql.Token;
 import dev.porthole.sqlguard.internal.sql.TokenList;
@@ -41,15 +40,6 @@ public final class Definitions {
     public Optional<TokenList> tokens(@Nullable String text) {
         try {
             return text == null ? Optional.empty() : Optional.of(Lexer.tokens(engine.dialect(), text));
-        } catch (PortholeException unterminated) {
-            return Optional.empty();
-        }
-    }
-
-    /** As {@link #tokens}, for a statement that may hold millions of values. */
-    public Optional<TokenList> abridged(String text) {
-        try {
-            return Optional.of(new AbridgedTokens().read(engine.dialect(), text));
         } catch (PortholeException unterminated) {
             return Optional.empty();
         }

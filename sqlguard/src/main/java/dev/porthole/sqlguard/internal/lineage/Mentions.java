@@ -2,7 +2,6 @@ package dev.porthole.sqlguard.internal.lineage;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.porthole.core.Engine;
 import dev.porthole.core.names.ObjectName;
 import dev.porthole.sqlguard.internal.parse.Untraceable;
 import dev.porthole.sqlguard.internal.relation.Relation;
@@ -45,7 +44,6 @@ public final class Mentions {
 
     private final TokenList tokens;
     private final Sources sources;
-    private final Engine engine;
     private final @Nullable Relation owner;
     private final List<Mention> mentions = new ArrayList<>();
 
@@ -55,7 +53,6 @@ public final class Mentions {
     public Mentions(List<Token> tokens, Sources sources, @Nullable Relation owner) {
         this.tokens = TokenList.of(tokens);
         this.sources = sources;
-        this.engine = sources.engine();
         this.owner = owner;
         for (int index = 0; index < tokens.size(); ) {
             Token token = tokens.get(index);

@@ -1,9 +1,8 @@
 package dev.porthole.sqlguard.internal.lineage;
 
-import dev.porthole.sqlguard.internal.guard.CheckedSql;
 import dev.porthole.sqlguard.internal.sql.QualifiedName;
 import dev.porthole.sqlguard.internal.sql.Token;
-import java.util.List;
+import dev.porthole.sqlguard.internal.sql.TokenList;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -31,8 +30,7 @@ public record Report(Topic topic, @Nullable QualifiedName table, String database
     }
 
     /** Whether its {@code WHERE} could read a table, by a subquery or a function. */
-    public static boolean mayReadTables(CheckedSql sql) {
-        List<Token> tokens = sql.tokens();
+    public static boolean mayReadTables(TokenList tokens) {
         for (int index = 1; index < tokens.size(); index++) {
             Token previous = tokens.get(index - 1);
             Token token = tokens.get(index);

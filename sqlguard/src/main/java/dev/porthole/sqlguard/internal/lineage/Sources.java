@@ -2,7 +2,6 @@ package dev.porthole.sqlguard.internal.lineage;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.porthole.core.Engine;
 import dev.porthole.core.mask.SensitiveColumns;
 import dev.porthole.core.names.ObjectName;
 import dev.porthole.sqlguard.internal.parse.ParsedQuery;
@@ -41,10 +40,6 @@ public final class Sources {
 
     public Grammar grammar() {
         return facts.grammar();
-    }
-
-    public Engine engine() {
-        return facts.engine();
     }
 
     public Facts facts() {

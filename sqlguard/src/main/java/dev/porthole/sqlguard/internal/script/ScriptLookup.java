@@ -6,7 +6,7 @@ import java.sql.SQLException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** What the masks must know of an engine in a script, which has a session of its own and may write. */
+/** What the masks must know of an engine in a script, which has a session of its own and may write. Each script has its own. */
 public interface ScriptLookup {
     /**
      * A trigger of the session's database.
@@ -15,6 +15,8 @@ public interface ScriptLookup {
      * @param body what it runs; null if the login cannot read that
      */
     record Trigger(String table, @Nullable String body) {}
+
+    ScriptSemantics semantics();
 
     /** Resolves names as the script has left them, with its temporary tables and its current database. */
     RelationLookup relations();
@@ -31,9 +33,7 @@ public interface ScriptLookup {
     boolean outlivesErrors();
 
     /** Whether the session reads the quotes in this text as the lexer does. A script can change that. */
-    default boolean lexesAsAssumed(Session session, String sql) throws SQLException {
-        return true;
-    }
+    boolean lexesAsAssumed(Session session, String sql) throws SQLException;
 
     /** Whether a procedure that comes with the engine tells only of the catalog. */
     default boolean isHarmlessProcedure(String name) {

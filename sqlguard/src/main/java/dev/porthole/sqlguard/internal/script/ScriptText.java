@@ -5,6 +5,7 @@ import dev.porthole.sqlguard.internal.sql.AbridgedTokens;
 import dev.porthole.sqlguard.internal.sql.Dialect;
 import dev.porthole.sqlguard.internal.sql.Lexer;
 import dev.porthole.sqlguard.internal.sql.Token;
+import dev.porthole.sqlguard.internal.sql.TokenList;
 import java.nio.CharBuffer;
 import org.jspecify.annotations.Nullable;
 
@@ -17,13 +18,16 @@ public final class ScriptText {
     private static final int MOST_TOKENS_IN_A_STEP = 500_000;
 
     private final String text;
+    private final Dialect dialect;
     private Lexer lexer;
+    private boolean hasOtherRules;
     private int countedTo;
     private int line = 1;
     private int steps;
 
     public ScriptText(Dialect dialect, String text) {
         this.text = text;
+        this.dialect = dialect;
         this.lexer = new Lexer(dialect, text);
     }
 
@@ -55,15 +59,18 @@ public final class ScriptText {
     }
 
     /** Reads on by other rules, for a script that has changed how strings are written. */
-    public void continueAt(int position, Dialect dialect) {
-        lexer = new Lexer(dialect, text);
+    public void continueAt(int position, Dialect rules) {
+        hasOtherRules = !rules.equals(dialect);
+        lexer = new Lexer(rules, text);
         lexer.restartAt(position);
     }
 
-    /** Where the line after the one that holds this position starts, or the text ends. */
     public int nextLine(int position) {
-        int lineFeed = text.indexOf('\n', position);
-        return lineFeed < 0 ? text.length() : lineFeed + 1;
+        return lexer.nextLine(position);
+    }
+
+    public String skipCopyRows(int statementEnd) {
+        return lexer.skipCopyRows(statementEnd).toString();
     }
 
     /** The line of a position, which must not lie before the last one that was asked about. */
@@ -87,7 +94,16 @@ public final class ScriptText {
                 effect,
                 Commands.mayReturnRows(tokens),
                 1,
-                null);
+                null,
+                toKeep(tokens));
+    }
+
+    /**
+     * The tokens for a step to keep, so that it is lexed once. All steps are held at a time, so those of a script that
+     * could have more tokens than one step may are lexed again as they run.
+     */
+    public @Nullable TokenList toKeep(TokenList tokens) {
+        return text.length() > MOST_TOKENS_IN_A_STEP || hasOtherRules ? null : tokens;
     }
 
     /** Holds a step to the limits, and returns its line. */

@@ -3,13 +3,11 @@ package dev.porthole.sqlguard.internal.script;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
 
-import dev.porthole.core.Engine;
 import dev.porthole.core.PortholeException;
 import dev.porthole.sqlguard.internal.gate.Leave;
 import dev.porthole.sqlguard.internal.jdbc.Clearance;
 import dev.porthole.sqlguard.internal.jdbc.Errors;
 import dev.porthole.sqlguard.internal.jdbc.Session;
-import dev.porthole.sqlguard.internal.lineage.Definitions;
 import dev.porthole.sqlguard.internal.lineage.Sources;
 import dev.porthole.sqlguard.internal.parse.Untraceable;
 import dev.porthole.sqlguard.internal.relation.Facts;
@@ -43,7 +41,7 @@ public final class ScriptTracer {
     private static final Leave UNEXPECTED = Leave.maskedWhole(List.of(), List.of(), true);
 
     private static final Set<String> QUERIES = Set.of("SELECT", "WITH", "TABLE", "VALUES");
-    static final Set<String> CHANGES_OF_ROWS = Set.of("INSERT", "REPLACE", "UPDATE", "DELETE", "MERGE", "COPY");
+    public static final Set<String> CHANGES_OF_ROWS = Set.of("INSERT", "REPLACE", "UPDATE", "DELETE", "MERGE", "COPY");
     private static final Set<String> GIVE_ROWS =
             Set.of("SELECT", "TABLE", "RETURNING", "OUTPUT", "CALL", "EXEC", "EXECUTE");
     private static final Set<String> MODULES = Set.of("VIEW", "FUNCTION", "PROCEDURE", "PROC", "TRIGGER", "EVENT");
@@ -67,10 +65,8 @@ public final class ScriptTracer {
 
     private final Session session;
     private final ScriptParts parts;
-    private final Engine engine;
     private final ScriptLookup lookup;
-    private final Definitions definitions;
-    private final UserVariables variables = new UserVariables();
+    private final ScriptSemantics semantics;
 
     /** These two hold for as long as the script defines nothing, which keeps a long load from asking at each line. */
     private LruCache<List<String>, Risk> verdictsByShape = new LruCache<>(MOST_REMEMBERED_SHAPES);
@@ -78,12 +74,12 @@ public final class ScriptTracer {
     private @Nullable List<Trigger> triggers;
 
     /**
-     * The terms for one step.
+     * The masks for one step.
      *
      * @param safeStart for an error that the step has just failed with and that could quote a masked value, as much of
      *     its message as cannot, which may be nothing
      */
-    public record Terms(Clearance rows, Function<SQLException, Optional<String>> safeStart) {}
+    record Masks(Clearance rows, Function<SQLException, Optional<String>> safeStart) {}
 
     /**
      * What is known of the code that a statement sets off.
@@ -97,41 +93,36 @@ public final class ScriptTracer {
     ScriptTracer(Session session, ScriptParts parts) {
         this.parts = parts;
         this.session = session;
-        this.engine = session.call().engine();
         this.lookup = parts.scriptLookup();
-        this.definitions = new Definitions(parts);
+        this.semantics = lookup.semantics();
     }
 
-    /**
-     * The terms for the step that is about to run.
-     *
-     * @param command its leading words, such as {@code CREATE TABLE}
-     */
-    public Terms next(String sql, String command, boolean mayReturnRows) throws SQLException {
+    /** The masks for the step that is about to run. */
+    Masks next(Step written, boolean mayReturnRows) throws SQLException {
         if (!session.call().policy().masks()) {
-            return new Terms(Leave.unmasked(List.of()), error -> Optional.empty());
+            return new Masks(Leave.unmasked(List.of()), error -> Optional.empty());
         }
-        Optional<TokenList> code = definitions.abridged(sql).flatMap(tokens -> code(TokenList.of(tokens)));
-        if (code.isEmpty() || (mayReturnRows && !lookup.lexesAsAssumed(session, sql))) {
+        Optional<TokenList> code = code(written);
+        if (code.isEmpty() || (mayReturnRows && !lookup.lexesAsAssumed(session, written.sql()))) {
             forget();
-            return terms(
+            return masks(
                     ScriptRows.maskedWhole("its quotes can be read in two ways"), TokenList.EMPTY, () -> ANY_MESSAGE);
         }
         TokenList step = code.get();
         try {
-            return isModule(step, command)
-                    ? terms(UNEXPECTED, step, () -> NO_MESSAGE)
-                    : trace(step, mayReturnRows && !isSilentBatch(step));
+            return isModule(step, written.command())
+                    ? masks(UNEXPECTED, step, () -> NO_MESSAGE)
+                    : trace(step, mayReturnRows && !semantics.isSilent().test(step));
         } catch (Facts.LookupFailed failure) {
             throw failure.error();
         } finally {
-            if (!CHANGES_OF_ROWS.contains(command) && mayDefine(step)) {
+            if (!CHANGES_OF_ROWS.contains(written.command()) && mayDefine(step)) {
                 forget();
             }
         }
     }
 
-    private Terms trace(TokenList step, boolean mayReturnRows) {
+    private Masks trace(TokenList step, boolean mayReturnRows) {
         Sources sources = new Sources(
                 Facts.ofScript(
                         session,
@@ -139,31 +130,28 @@ public final class ScriptTracer {
                         lookup.relations(),
                         mayReturnRows && step.has(GIVE_ROWS) ? this::sample : (relation, plan) -> Optional.empty()),
                 parts.semantics());
-        // Only SQL Server's triggers can return rows.
-        Supplier<Reach> reach =
-                () -> new Reach(step, sources, lookup, engine == Engine.SQLSERVER ? this::triggers : List::of);
-        ScriptRows tracer = new ScriptRows(sources, reach);
-        if (engine == Engine.MYSQL && variables.follow(step, tracer, reach)) {
-            return terms(ScriptRows.maskedWhole("it uses a variable that may hold one"), step, () -> ANY_MESSAGE);
+        ScriptRows tracer = new ScriptRows(sources, lookup, this::triggers);
+        if (semantics.usesMaskedVariable().test(tracer, step)) {
+            return masks(ScriptRows.maskedWhole("it uses a variable that may hold one"), step, () -> ANY_MESSAGE);
         }
         Clearance rows = mayReturnRows ? tracer.of(step) : UNEXPECTED;
         boolean onlyReads = QUERIES.contains(step.keyword(0))
                 && !step.has("INSERT", "UPDATE", "DELETE", "MERGE", "EXEC", "EXECUTE", "ALTER", "CREATE")
                 && !sources.facts().metUserFunction();
         if (mayReturnRows && onlyReads) {
-            return terms(
+            return masks(
                     rows,
                     step,
                     () -> rows.mayTouchSensitive() || sources.touchedSensitive() ? ANY_MESSAGE : NO_MESSAGE);
         }
-        if (runsDeferredTriggers(step)) {
-            return terms(rows, step, () -> ANY_MESSAGE);
+        if (semantics.runsDeferredTriggers().test(step)) {
+            return masks(rows, step, () -> ANY_MESSAGE);
         }
         if (touchesNoRows(step)) {
-            return terms(rows, step, () -> NO_MESSAGE);
+            return masks(rows, step, () -> NO_MESSAGE);
         }
         if (lookup.outlivesErrors()) {
-            return terms(rows, step, () -> riskAfterError(step, sources));
+            return masks(rows, step, () -> riskAfterError(step, sources));
         }
         List<String> shape = shape(step);
         Risk remembered = verdictsByShape.get(shape);
@@ -173,11 +161,11 @@ public final class ScriptTracer {
         } else if (remembered == null && shape.size() <= LONGEST_REMEMBERED_SHAPE) {
             verdictsByShape.set(shape, risk);
         }
-        return terms(rows, step, () -> risk);
+        return masks(rows, step, () -> risk);
     }
 
-    private Terms terms(Clearance rows, TokenList step, Supplier<Risk> risk) {
-        return new Terms(rows, error -> safeStart(error, step, risk));
+    private Masks masks(Clearance rows, TokenList step, Supplier<Risk> risk) {
+        return new Masks(rows, error -> safeStart(error, step, risk));
     }
 
     private Optional<String> safeStart(SQLException error, TokenList step, Supplier<Risk> risk) {
@@ -197,12 +185,12 @@ public final class ScriptTracer {
 
     private Risk risk(TokenList step, Sources sources) {
         try {
-            Reach reach = new Reach(step, sources, lookup, this::triggers);
-            boolean quotes = reach.mayQuoteSensitive();
+            ReachableCode code = new ReachableCode(step, sources, lookup, this::triggers);
+            boolean quotes = code.mayQuoteSensitive();
             // A cascade or a view can fire a trigger of a table that no statement names.
-            boolean raiserUnknown = Reach.writes(step) && !reach.has(RAISING_WORDS);
-            Stream<String> fixed = quotes ? reach.tokens(Token.Kind.STRING).map(Token::value) : Stream.empty();
-            return new Risk(quotes, quotes || raiserUnknown, fixed.collect(toSet()), reach.has(DEFINING_WORDS));
+            boolean raiserUnknown = ReachableCode.writes(step) && !code.has(RAISING_WORDS);
+            Stream<String> fixed = quotes ? code.tokens(Token.Kind.STRING).map(Token::value) : Stream.empty();
+            return new Risk(quotes, quotes || raiserUnknown, fixed.collect(toSet()), code.has(DEFINING_WORDS));
         } catch (Untraceable tooMuch) {
             return ANY_MESSAGE;
         }
@@ -217,38 +205,16 @@ public final class ScriptTracer {
         }
     }
 
-    private boolean runsDeferredTriggers(TokenList step) {
-        return engine == Engine.POSTGRES
-                && (step.at(0).is("COMMIT")
-                        || step.at(0).is("END")
-                        || step.at(1).is("CONSTRAINTS"));
-    }
-
-    /** What runs: in PostgreSQL's {@code DO}, the text of its string. Empty if that cannot be read. */
-    private Optional<TokenList> code(TokenList step) {
-        if (engine == Engine.POSTGRES && step.at(0).is("DO")) {
-            boolean foreign = step.has("LANGUAGE") && !step.has("PLPGSQL");
-            return step.stream()
-                    .filter(token -> token.kind() == Token.Kind.STRING && !foreign)
-                    .findFirst()
-                    .flatMap(body -> definitions.abridged(body.value()))
-                    .map(body -> TokenList.of(
-                            Stream.concat(Stream.of(step.at(0)), body.stream()).toList()));
-        }
-        return Optional.of(engine == Engine.SQLSERVER ? Batch.withExecute(step) : step);
-    }
-
-    /** Only a trigger could give such a batch rows, and those are masked whole without a look at the catalog. */
-    private boolean isSilentBatch(TokenList step) {
+    private Optional<TokenList> code(Step step) {
         try {
-            return engine == Engine.SQLSERVER && Batch.statements(step).stream().noneMatch(Batch::mayReturnRows);
-        } catch (Untraceable unclear) {
-            return false;
+            return semantics.code().apply(step.tokens(parts.dialect()));
+        } catch (PortholeException unterminated) {
+            return Optional.empty();
         }
     }
 
     private boolean mayDefine(TokenList step) {
-        boolean known = engine == Engine.SQLSERVER
+        boolean known = semantics.definesOnlyByKeyword()
                 || QUERIES.contains(step.keyword(0))
                 || step.at(0).is("CALL");
         int into =

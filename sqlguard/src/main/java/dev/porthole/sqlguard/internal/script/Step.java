@@ -1,5 +1,8 @@
 package dev.porthole.sqlguard.internal.script;
 
+import dev.porthole.sqlguard.internal.sql.AbridgedTokens;
+import dev.porthole.sqlguard.internal.sql.Dialect;
+import dev.porthole.sqlguard.internal.sql.TokenList;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -12,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param mayReturnRows false if it is certain that it returns none, so that no masks have to be worked out
  * @param times how often it runs
  * @param input the rows that follow it in the script, for {@code COPY … FROM stdin}
+ * @param lexed the tokens of exactly this text, if the splitter has kept them
  */
 public record Step(
         CharSequence text,
@@ -20,7 +24,8 @@ public record Step(
         Effect effect,
         boolean mayReturnRows,
         int times,
-        @Nullable String input) {
+        @Nullable String input,
+        @Nullable TokenList lexed) {
     public static final String BATCH = "BATCH";
 
     private static final Set<String> CALLING = Set.of("CALL", "EXEC", "EXECUTE", BATCH);
@@ -31,16 +36,22 @@ public record Step(
         return text.toString();
     }
 
-    public Step withEffect(Effect other) {
-        return new Step(text, line, command, other, mayReturnRows, times, input);
+    /** As the engine reads them by default. Throws {@code invalid_request} if a quote is then never closed. */
+    public TokenList tokens(Dialect dialect) {
+        return lexed == null ? new AbridgedTokens().read(dialect, sql()) : lexed;
     }
 
+    public Step withEffect(Effect other) {
+        return new Step(text, line, command, other, mayReturnRows, times, input, lexed);
+    }
+
+    /** Its tokens are then read from that text. */
     public Step withText(CharSequence other) {
-        return new Step(other, line, command, effect, mayReturnRows, times, input);
+        return new Step(other, line, command, effect, mayReturnRows, times, input, null);
     }
 
     public Step withInput(String rows) {
-        return new Step(text, line, command, effect, mayReturnRows, times, rows);
+        return new Step(text, line, command, effect, mayReturnRows, times, rows, lexed);
     }
 
     public boolean mayCallProcedure() {

@@ -21,6 +21,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Sends one step, and reports its counts and its masked rows. */
 final class StepRunner {
+    private static final Step COMMIT = new Step("COMMIT", 0, "COMMIT", Effect.COMMITS, false, 1, null, null);
     private static final int FETCH_SIZE = 256;
     private static final int MOST_TRACED_AHEAD = 100;
 
@@ -31,7 +32,7 @@ final class StepRunner {
     private final Writing writing;
     private final ScriptTracer tracer;
     private final Scripts.Listener listener;
-    private final Queue<ScriptTracer.Terms> traced = new ArrayDeque<>();
+    private final Queue<ScriptTracer.Masks> traced = new ArrayDeque<>();
     private Function<SQLException, Optional<String>> safeStart = error -> Optional.empty();
     private int results;
     private @Nullable SQLException lastError;
@@ -48,15 +49,15 @@ final class StepRunner {
         if (traced.isEmpty()) {
             traceFrom(steps, index);
         }
-        ScriptTracer.Terms terms = traced.remove();
-        safeStart = terms.safeStart();
+        ScriptTracer.Masks masks = traced.remove();
+        safeStart = masks.safeStart();
         long started = System.nanoTime();
         long rows = 0;
         witness.beforeStep();
         try {
             for (int round = 0; round < step.times(); round++) {
                 OptionalLong special = writing.runSpecially(session, step);
-                rows += special.isPresent() ? special.getAsLong() : send(step, terms.rows());
+                rows += special.isPresent() ? special.getAsLong() : send(step, masks.rows());
             }
         } catch (SQLException error) {
             lastError = error;
@@ -69,7 +70,7 @@ final class StepRunner {
 
     /** Commits the open transaction, which runs any deferred triggers. */
     void commit() throws SQLException {
-        safeStart = tracer.next("COMMIT", "COMMIT", false).safeStart();
+        safeStart = tracer.next(COMMIT, false).safeStart();
         try {
             writing.commit(session);
         } catch (SQLException error) {
@@ -101,9 +102,9 @@ final class StepRunner {
     }
 
     /** Rows for which the report has no room are not worth a look at the catalog, and are masked whole. */
-    private ScriptTracer.Terms trace(Step step) throws SQLException {
+    private ScriptTracer.Masks trace(Step step) throws SQLException {
         boolean mayFit = results <= session.call().policy().maxBytes() / SHORTEST_RESULT;
-        return tracer.next(step.sql(), step.command(), step.mayReturnRows() && mayFit);
+        return tracer.next(step, step.mayReturnRows() && mayFit);
     }
 
     /** Of one statement's counts the last is its own, since those of its triggers come first. */

@@ -1,11 +1,9 @@
 package dev.porthole.sqlguard.internal.script;
 
-import dev.porthole.core.Engine;
 import dev.porthole.sqlguard.internal.parse.Keywords;
 import dev.porthole.sqlguard.internal.parse.Untraceable;
 import dev.porthole.sqlguard.internal.script.Restatement.Copy;
-import dev.porthole.sqlguard.internal.sql.Dialect;
-import dev.porthole.sqlguard.internal.sql.Grammar;
+import dev.porthole.sqlguard.internal.script.WriteSyntax.Returning;
 import dev.porthole.sqlguard.internal.sql.Name;
 import dev.porthole.sqlguard.internal.sql.Token;
 import dev.porthole.sqlguard.internal.sql.TokenList;
@@ -28,8 +26,7 @@ final class WriteReader {
     private static final Set<String> AFTER_OUTPUT =
             Set.of("INTO", "FROM", "WHERE", "OPTION", "VALUES", "SELECT", "DEFAULT", "EXEC", "EXECUTE");
 
-    private final Engine engine;
-    private final Grammar grammar;
+    private final WriteSyntax syntax;
     private final TokenList statement;
     private final TokenList head;
     private final Set<String> commonTables;
@@ -41,13 +38,12 @@ final class WriteReader {
     private boolean targetIsAmongSources;
 
     /** {@code head} is the {@code WITH} clause before the statement, which names these common tables. */
-    WriteReader(Dialect dialect, TokenList statement, TokenList head, Set<String> commonTables) {
-        this.engine = dialect.engine();
-        this.grammar = dialect.grammar();
+    WriteReader(WriteSyntax syntax, TokenList statement, TokenList head, Set<String> commonTables) {
+        this.syntax = syntax;
         this.statement = statement;
         this.head = head;
         this.commonTables = commonTables;
-        this.returning = engine == Engine.SQLSERVER ? "OUTPUT" : "RETURNING";
+        this.returning = syntax.returning() == Returning.OUTPUT ? "OUTPUT" : "RETURNING";
     }
 
     static boolean isWrite(TokenList statement) {
@@ -72,10 +68,10 @@ final class WriteReader {
         }
         int end = statement.nameEnd(start, part -> true);
         table = statement.part(start, end);
-        // In a query the name would mean the common table, but only SQL Server writes to one.
-        if (engine != Engine.SQLSERVER
+        // In a query the name would mean the common table, which this engine does not write to.
+        if (!syntax.indirectTargets()
                 && table.size() == 1
-                && commonTables.contains(Name.of(grammar, table.at(0)).key())) {
+                && commonTables.contains(Name.of(syntax.grammar(), table.at(0)).key())) {
             throw new Untraceable("it writes to a table that is named like one of its WITH queries");
         }
         if (statement.at(end).is("WITH") && statement.at(end + 1).isSymbol("(")) {
@@ -96,7 +92,7 @@ final class WriteReader {
     private void readChange(int start) {
         int from = statement.find(start, "FROM", "USING");
         sources = statement.part(from + 1, statement.find(from, AFTER_SOURCES));
-        if (engine == Engine.SQLSERVER && table.size() == 1) {
+        if (syntax.indirectTargets() && table.size() == 1) {
             resolveAlias();
         }
         if (statement.at(start).is("SET")) {
@@ -106,11 +102,11 @@ final class WriteReader {
 
     /** In {@code UPDATE p SET … FROM people p}, the target is {@code people}. */
     private void resolveAlias() {
-        Name target = Name.of(grammar, table.at(0));
+        Name target = Name.of(syntax.grammar(), table.at(0));
         int found = sources.find(
                 1,
                 index -> sources.at(index).isName()
-                        && Name.of(grammar, sources.at(index)).mayBe(target)
+                        && Name.of(syntax.grammar(), sources.at(index)).mayBe(target)
                         && !sources.at(index + 1).isSymbol(".")
                         && !Set.of("JOIN", "APPLY").contains(sources.keyword(index - 1))
                         && (sources.at(index - 1).isName()
@@ -157,8 +153,7 @@ final class WriteReader {
         int rows = statement.find(
                 start,
                 index -> (INSERTED_ROWS.contains(statement.keyword(index))
-                                && !(engine == Engine.POSTGRES
-                                        && statement.at(index).is("VALUE")))
+                                && !(syntax.valueIsName() && statement.at(index).is("VALUE")))
                         || (statement.at(index).isSymbol("(") && Keywords.startsQuery(statement.at(index + 1))));
         int conflict = statement.find(
                 rows,
@@ -166,7 +161,7 @@ final class WriteReader {
                         && Set.of("CONFLICT", "DUPLICATE").contains(statement.keyword(index + 1)));
         TokenList source = statement.part(rows, Math.min(conflict, statement.find(rows, "RETURNING")));
         boolean reads = source.has("SELECT", "TABLE", "EXEC", "EXECUTE");
-        if (source.size() == 0 || (reads && engine == Engine.MYSQL && conflict < statement.size())) {
+        if (source.size() == 0 || (reads && syntax.duplicateKeyValues() && conflict < statement.size())) {
             throw unknownForm();
         }
         if (source.at(0).is("SET")) {
@@ -203,7 +198,7 @@ final class WriteReader {
                 throw unknownForm();
             }
             boolean compound =
-                    engine == Engine.SQLSERVER && !assignment.at(equals - 1).isName();
+                    syntax.assignmentOperators() && !assignment.at(equals - 1).isName();
             TokenList left = assignment.at(0).isSymbol("(")
                     ? assignment.inside(0)
                     : assignment.part(0, compound ? equals - 1 : equals);
@@ -217,9 +212,9 @@ final class WriteReader {
                 select(TokenList.commaSeparated(values), scope));
     }
 
-    /** MySQL's {@code VALUES(a)} is what would have gone into {@code a}. */
+    /** {@code VALUES(a)} is what would have gone into {@code a}. */
     private TokenList withoutProposedValues(TokenList value) {
-        return engine != Engine.MYSQL
+        return !syntax.duplicateKeyValues()
                 ? value
                 : TokenList.of(
                         value.stream().filter(token -> !token.is("VALUES")).toList());
@@ -228,7 +223,8 @@ final class WriteReader {
     private Optional<TokenList> returned(int start) {
         Set<String> opening = Set.of(returning);
         for (int at = statement.find(start, opening); at < statement.size(); at = statement.find(at + 1, opening)) {
-            int end = statement.find(at + 1, engine == Engine.SQLSERVER ? AFTER_OUTPUT : Set.of("ORDER", "LIMIT"));
+            int end = statement.find(
+                    at + 1, syntax.returning() == Returning.OUTPUT ? AFTER_OUTPUT : Set.of("ORDER", "LIMIT"));
             TokenList list = TokenList.of(statement.part(at + 1, end).stream()
                     .map(token -> token.value().equalsIgnoreCase("$action") ? TokenList.token("NULL") : token)
                     .toList());
@@ -246,18 +242,18 @@ final class WriteReader {
 
     /** The tables in sight of the returned list, in the order of its {@code *}. */
     private TokenList returnedScope(TokenList list) {
-        return switch (engine) {
-            case SQLITE -> table;
-            case MYSQL -> scope();
-            case SQLSERVER ->
+        return switch (syntax.returning()) {
+            case TARGET -> table;
+            case ALL_TABLES -> scope();
+            case OUTPUT ->
                 TokenList.commaSeparated(List.of(
                         TokenList.join(table, "AS", "inserted"), TokenList.join(table, "AS", "deleted"), sources));
-            case POSTGRES -> {
+            case ALL_TABLES_OLD_AND_NEW -> {
                 List<TokenList> tables = new ArrayList<>(
                         statement.at(0).is("MERGE")
                                 ? List.of(sources, TokenList.join(table, alias))
                                 : List.of(scope()));
-                // From version 18 on, these are the row before and after, unless a source is so called.
+                // These are the row before and after, unless a source is so called.
                 for (String version : List.of("OLD", "NEW")) {
                     if (usesAsRow(list, version) && !scope().has(Set.of(version))) {
                         tables.add(TokenList.join(table, "AS", version));

@@ -1,11 +1,9 @@
 package dev.porthole.sqlguard.internal.sql;
 
-import dev.porthole.core.Engine;
 import dev.porthole.core.PortholeException;
 
 /** How an engine reads SQL text. */
 public interface Dialect {
-    Engine engine();
 
     Grammar grammar();
 

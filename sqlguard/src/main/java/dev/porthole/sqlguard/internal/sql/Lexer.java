@@ -2,6 +2,7 @@ package dev.porthole.sqlguard.internal.sql;
 
 import dev.porthole.core.PortholeException;
 import dev.porthole.sqlguard.internal.sql.Token.Kind;
+import java.nio.CharBuffer;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
@@ -16,10 +17,12 @@ public final class Lexer {
             List.of("<=>", "->>", "<=", ">=", "<>", "!=", "==", "||", "&&", "<<", ">>", "->", "::", ":=", "!<", "!>");
 
     private final Dialect dialect;
+    private final String text;
     private final Cursor cursor;
 
     public Lexer(Dialect dialect, String text) {
         this.dialect = dialect;
+        this.text = text;
         this.cursor = new Cursor(dialect, text, text.startsWith("\uFEFF") ? 1 : 0);
     }
 
@@ -50,6 +53,28 @@ public final class Lexer {
     /** Goes on from this position, as at the start of a statement. */
     public void restartAt(int position) {
         cursor.moveTo(position);
+    }
+
+    /**
+     * Passes over the rows of {@code COPY … FROM stdin}, which are no SQL, and returns them. They are the lines after the
+     * one on which the statement ends, up to one that holds only {@code \.}.
+     */
+    public CharSequence skipCopyRows(int statementEnd) {
+        int start = nextLine(statementEnd);
+        int end = start;
+        while (end < text.length()
+                && !(text.startsWith("\\.", end)
+                        && text.substring(end + 2, nextLine(end)).isBlank())) {
+            end = nextLine(end);
+        }
+        restartAt(nextLine(end));
+        return CharBuffer.wrap(text, start, end);
+    }
+
+    /** Where the line after the one that holds this position starts, or the text ends. */
+    public int nextLine(int position) {
+        int lineFeed = text.indexOf('\n', position);
+        return lineFeed < 0 ? text.length() : lineFeed + 1;
     }
 
     /** The first place so far that the engine or its driver might read in another way, as a refusal. */

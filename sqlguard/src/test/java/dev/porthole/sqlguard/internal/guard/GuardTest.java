@@ -133,11 +133,6 @@ class GuardTest {
         }
 
         @Override
-        public Engine engine() {
-            return real.engine();
-        }
-
-        @Override
         public boolean scan(Cursor cursor) {
             questions++;
             return real.scan(cursor);

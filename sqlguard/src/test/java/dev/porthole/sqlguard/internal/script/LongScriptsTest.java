@@ -6,9 +6,13 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.porthole.core.Engine;
 import dev.porthole.sqlguard.internal.Engines;
 import dev.porthole.sqlguard.internal.sql.AbridgedTokens;
+import dev.porthole.sqlguard.internal.sql.Dialect;
+import dev.porthole.sqlguard.internal.sql.Lexer;
+import dev.porthole.sqlguard.internal.sql.Token;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 
 class LongScriptsTest {
@@ -24,6 +28,34 @@ class LongScriptsTest {
         assertThat(steps.get(0).sql().startsWith(ROWS)).isTrue();
         assertThat(new AbridgedTokens().read(Engines.parts(engine).dialect(), ROWS))
                 .hasSizeLessThan(25_000);
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void onlyAShortScriptKeepsItsTokens(Engine engine) {
+        String statement = "UPDATE t SET a = 'b';\n";
+        assertThat(split(engine, statement.repeat(2)))
+                .allSatisfy(step ->
+                        assertThat(step.lexed()).extracting(Token::value).startsWith("UPDATE", "t"));
+        assertThat(split(engine, statement.repeat(25_000))).allMatch(step -> step.lexed() == null);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
+            MYSQL     | SELECT a /*!99999 , b */ FROM t
+            MYSQL     | SET NAMES latin1
+            POSTGRES  | SET standard_conforming_strings = off; SELECT 'a\\', b --'
+            SQLSERVER | SET NOCOUNT ON
+            """)
+    void theMasksSeeTheTokensOfWhatIsSent(Engine engine, String script) {
+        Dialect dialect = Engines.parts(engine).dialect();
+        assertThat(split(engine, script))
+                .isNotEmpty()
+                .allSatisfy(step -> assertThat(step.tokens(dialect))
+                        .map(Token::value)
+                        .isEqualTo(Lexer.tokens(dialect, step.sql()).stream()
+                                .map(Token::value)
+                                .toList()));
     }
 
     @Test

@@ -7,8 +7,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.porthole.core.Engine;
 import dev.porthole.sqlguard.internal.Engines;
 import dev.porthole.sqlguard.internal.guard.Guards;
-import dev.porthole.sqlguard.internal.lineage.Definitions;
 import dev.porthole.sqlguard.internal.parse.Untraceable;
+import dev.porthole.sqlguard.internal.sql.AbridgedTokens;
 import dev.porthole.sqlguard.internal.sql.Token;
 import dev.porthole.sqlguard.internal.sql.TokenList;
 import java.util.List;
@@ -17,7 +17,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** The forms that no server of {@link ScriptMasksTest} runs, and text that none would. */
-class RestatementTest {
+public class RestatementTest {
     @Test
     void aMergeReturnsFromItsTargetAndAllOfItsSource() {
         assertThat(restated(Engine.SQLSERVER, """
@@ -43,48 +43,25 @@ class RestatementTest {
     }
 
     @Test
-    void aBatchIsCutWhereItsStatementsBegin() {
-        TokenList batch = span(Engine.SQLSERVER, """
-                IF EXISTS (SELECT 1) INSERT t SELECT 1 UNION ALL SELECT 2 SELECT a FROM t ORDER BY a OFFSET 0 ROWS
-                FETCH NEXT 1 ROW ONLY UPDATE t SET a = 1 SET @a = 1 MERGE t USING s ON 1 = 1 WHEN MATCHED THEN
-                UPDATE SET a = 1; WITH c AS (SELECT 1 a) DELETE t SELECT CASE WHEN 1 = 1 THEN 1 ELSE 2 END""");
-
-        assertThat(Batch.statements(batch).stream().map(statement -> statement.keyword(0)))
-                .containsExactly("IF", "INSERT", "SELECT", "UPDATE", "SET", "MERGE", "WITH", "SELECT");
-        assertThatThrownBy(() -> Batch.statements(span(Engine.SQLSERVER, "PRINT 'a' (SELECT ssn FROM people)")))
-                .isInstanceOf(Untraceable.class);
-    }
-
-    @Test
     void aLongListOfValuesIsNotHeldWhole() {
         String rows = "INSERT INTO t VALUES " + "(1, -2.5, 'a', NULL), ".repeat(50_000) + "(0, 0, '', 0) RETURNING a";
 
-        TokenList kept = TokenList.of(
-                new Definitions(Engines.parts(Engine.POSTGRES)).abridged(rows).orElseThrow());
+        TokenList kept = span(Engine.POSTGRES, rows);
 
         assertThat(kept.size()).isLessThan(21_000);
-        assertThat(Restatement.of(Guards.dialect(Engine.POSTGRES), kept).rows().orElseThrow())
+        assertThat(Restatement.of(writes(Engine.POSTGRES), kept).rows().orElseThrow())
                 .extracting(Token::value)
                 .containsExactly("SELECT", "a", "FROM", "t");
     }
 
     @Test
     void anyJumbleOfWordsIsRestatedOrUntraceable() {
-        String[] words =
-                ("WITH INSERT UPDATE DELETE MERGE SELECT SET INTO FROM USING ON WHEN VALUES RETURNING OUTPUT AS"
-                                + " TOP CASE END CONFLICT t t @a ( ) ( ) , . = ; 1")
-                        .split(" ", -1);
-        Random random = new Random(6);
+        int round = 0;
         int untraceable = 0;
-        for (int round = 0; round < 10_000; round++) {
-            Engine engine = List.of(Engine.values()).get(round % Engine.values().length);
-            String sql = words[random.nextInt(7)] + " "
-                    + random.ints(random.nextInt(12), 0, words.length)
-                            .mapToObj(index -> words[index])
-                            .collect(joining(" "));
+        for (String sql : jumbles()) {
+            Engine engine = Engine.values()[round++ % Engine.values().length];
             try {
-                Restatement.of(Guards.dialect(engine), span(engine, sql));
-                Batch.statements(span(engine, sql)).forEach(Batch::mayReturnRows);
+                restated(engine, sql);
             } catch (Untraceable expected) {
                 untraceable++;
             }
@@ -92,8 +69,22 @@ class RestatementTest {
         assertThat(untraceable).isBetween(1, 9_999);
     }
 
+    public static List<String> jumbles() {
+        String[] words =
+                ("WITH INSERT UPDATE DELETE MERGE SELECT SET INTO FROM USING ON WHEN VALUES RETURNING OUTPUT AS"
+                                + " TOP CASE END CONFLICT t t @a ( ) ( ) , . = ; 1")
+                        .split(" ", -1);
+        Random random = new Random(6);
+        return Stream.generate(() -> words[random.nextInt(7)] + " "
+                        + random.ints(random.nextInt(12), 0, words.length)
+                                .mapToObj(index -> words[index])
+                                .collect(joining(" ")))
+                .limit(10_000)
+                .toList();
+    }
+
     private static List<String> restated(Engine engine, String sql) {
-        Restatement restated = Restatement.of(Guards.dialect(engine), span(engine, sql));
+        Restatement restated = Restatement.of(writes(engine), span(engine, sql));
         return Stream.concat(
                         restated.rows().stream(),
                         restated.copies().stream().flatMap(copy -> Stream.of(copy.targets(), copy.values())))
@@ -103,6 +94,10 @@ class RestatementTest {
     }
 
     private static TokenList span(Engine engine, String sql) {
-        return TokenList.of(new Definitions(Engines.parts(engine)).tokens(sql).orElseThrow());
+        return new AbridgedTokens().read(Guards.dialect(engine), sql);
+    }
+
+    private static WriteSyntax writes(Engine engine) {
+        return Engines.parts(engine).scriptLookup().semantics().writes();
     }
 }

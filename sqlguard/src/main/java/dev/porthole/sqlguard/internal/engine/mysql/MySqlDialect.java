@@ -1,6 +1,5 @@
 package dev.porthole.sqlguard.internal.engine.mysql;
 
-import dev.porthole.core.Engine;
 import dev.porthole.sqlguard.internal.guard.BuiltIns;
 import dev.porthole.sqlguard.internal.guard.Candidate;
 import dev.porthole.sqlguard.internal.guard.GuardedDialect;
@@ -15,11 +14,6 @@ import java.util.Locale;
 final class MySqlDialect implements GuardedDialect {
     private static final List<String> QUERY_WORDS = List.of("SELECT", "VALUES", "TABLE");
     private static final List<String> SESSION_HINTS = List.of("SET_VAR", "MAX_EXECUTION_TIME", "RESOURCE_GROUP");
-
-    @Override
-    public Engine engine() {
-        return Engine.MYSQL;
-    }
 
     @Override
     public List<String> queryWords() {

@@ -1,13 +1,21 @@
 package dev.porthole.sqlguard.internal.engine.mysql;
 
 import dev.porthole.core.names.ObjectName;
+import dev.porthole.sqlguard.internal.gate.Leave;
+import dev.porthole.sqlguard.internal.jdbc.Clearance;
 import dev.porthole.sqlguard.internal.jdbc.Jdbc;
 import dev.porthole.sqlguard.internal.jdbc.Session;
+import dev.porthole.sqlguard.internal.lineage.Report;
+import dev.porthole.sqlguard.internal.parse.Untraceable;
 import dev.porthole.sqlguard.internal.relation.Relation;
 import dev.porthole.sqlguard.internal.relation.Relation.Attribute;
 import dev.porthole.sqlguard.internal.relation.RelationLookup;
 import dev.porthole.sqlguard.internal.script.ScriptLookup;
+import dev.porthole.sqlguard.internal.script.ScriptRows;
+import dev.porthole.sqlguard.internal.script.ScriptSemantics;
+import dev.porthole.sqlguard.internal.script.WriteSyntax;
 import dev.porthole.sqlguard.internal.sql.QualifiedName;
+import dev.porthole.sqlguard.internal.sql.TokenList;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Locale;
@@ -28,6 +36,27 @@ final class MySqlScriptRelations implements ScriptLookup {
 
     private static final Set<Integer> SIGNALLED = Set.of(1642, 1643, 1644);
     private static final int FIRST_FREE_ERROR = 5_000;
+
+    private final UserVariables variables = new UserVariables();
+
+    @Override
+    public ScriptSemantics semantics() {
+        return new ScriptSemantics(
+                /* code= */ Optional::of,
+                /* endOfHeading= */ ScriptSemantics::firstAs,
+                /* masks= */ MySqlScriptRelations::masks,
+                /* isSilent= */ step -> false,
+                /* usesMaskedVariable= */ variables::follow,
+                /* runsDeferredTriggers= */ step -> false,
+                /* definesOnlyByKeyword= */ false,
+                new WriteSyntax(
+                        MySqlGrammar.GRAMMAR,
+                        WriteSyntax.Returning.ALL_TABLES,
+                        /* indirectTargets= */ false,
+                        /* assignmentOperators= */ false,
+                        /* valueIsName= */ false,
+                        /* duplicateKeyValues= */ true));
+    }
 
     @Override
     public RelationLookup relations() {
@@ -105,5 +134,16 @@ final class MySqlScriptRelations implements ScriptLookup {
         String mode = session.list("SELECT @@sql_mode LIMIT 1", row -> row.getString(1))
                 .get(0);
         return !(quotes && mode.contains("ANSI_QUOTES")) && !(escapes && mode.contains("NO_BACKSLASH"));
+    }
+
+    private static Clearance masks(ScriptRows rows, TokenList step) {
+        boolean describes = (step.at(0).is("DESCRIBE") || step.at(0).is("DESC")) && step.size() <= 5;
+        if (!(describes || step.at(0).is("SHOW")) || step.hasSymbol(";")) {
+            return rows.ofStep(step);
+        }
+        if (MySqlReports.of(step).topic() == Report.Topic.SESSIONS || Report.mayReadTables(step)) {
+            throw new Untraceable("what it shows can quote one");
+        }
+        return Leave.unmasked(List.of());
     }
 }

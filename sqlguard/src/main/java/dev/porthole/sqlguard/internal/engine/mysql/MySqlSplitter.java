@@ -65,6 +65,8 @@ final class MySqlSplitter {
         AbridgedTokens tokens = new AbridgedTokens();
         int blocks = 0;
         int end = first.start();
+        // Whether the tokens are all that the text of the step gives, read on its own.
+        boolean exact = delimiter.equals(";");
         for (Token token = first; token != null; token = script.next()) {
             int cut = delimiterIn(token);
             if (cut >= 0 && !(delimiter.equals(";") && blocks > 0 && isCompound(tokens))) {
@@ -79,7 +81,9 @@ final class MySqlSplitter {
             }
             blocks += blockChange(tokens.isEmpty() ? token : tokens.last(), token);
             end = token.end();
-            if (!marksExecutableComment(token)) {
+            if (marksExecutableComment(token)) {
+                exact = false;
+            } else {
                 script.collect(tokens, token);
             }
             if (first.is("USE") && tokens.size() == 2) {
@@ -94,8 +98,8 @@ final class MySqlSplitter {
                     "Write the rows as INSERT statements, or load the file with the mysql client.");
         }
         if (!tokens.isEmpty()) {
-            steps.add(characterSets.keptInUtf8(
-                    script.step(first.start(), end, tokens, effect(tokens)), tokens, first.start()));
+            Step step = script.step(first.start(), end, tokens, effect(tokens));
+            steps.add(characterSets.keptInUtf8(exact ? step : step.withText(step.text()), tokens, first.start()));
         }
     }
 

@@ -6,9 +6,6 @@ import dev.porthole.sqlguard.internal.script.Effect;
 import dev.porthole.sqlguard.internal.script.Step;
 import dev.porthole.sqlguard.internal.script.Witness;
 import dev.porthole.sqlguard.internal.script.Writing;
-import dev.porthole.sqlguard.internal.sql.AbridgedTokens;
-import dev.porthole.sqlguard.internal.sql.Lexer;
-import dev.porthole.sqlguard.internal.sql.Token;
 import dev.porthole.sqlguard.internal.sql.TokenList;
 import java.sql.SQLException;
 import java.util.HashSet;
@@ -16,6 +13,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Runs scripts on MySQL and MariaDB, where much commits by itself and some tables know no transactions. */
@@ -86,7 +84,7 @@ final class MySqlWriting implements Writing {
         if (step.effect() != Effect.COMMITS_ITSELF || error.getErrorCode() == SYNTAX_ERROR) {
             return false;
         }
-        TokenList tokens = new AbridgedTokens().read(new MySqlDialect(), step.sql());
+        TokenList tokens = step.tokens(new MySqlDialect());
         boolean takesList =
                 LISTING.contains(tokens.keyword(0)) || Commands.objectOf(tokens).equals("USER");
         return tokens.hasPair("OR", "REPLACE") || (takesList && Commands.hasList(tokens));
@@ -102,16 +100,11 @@ final class MySqlWriting implements Writing {
         }
         // A query changes a table only through a function that it calls.
         boolean query = step.command().equals("SELECT") || step.command().equals("SHOW");
-        Lexer lexer = new Lexer(new MySqlDialect(), step.sql());
-        for (Token token = lexer.next(); token != null; ) {
-            Token next = lexer.next();
-            boolean called = next != null && next.isSymbol("(");
-            if (token.isName() && (called || !query) && names.contains(lowerCase(token.value()))) {
-                return true;
-            }
-            token = next;
-        }
-        return false;
+        TokenList tokens = step.tokens(new MySqlDialect());
+        return IntStream.range(0, tokens.size())
+                .filter(index -> tokens.at(index).isName()
+                        && (!query || tokens.at(index + 1).isSymbol("(")))
+                .anyMatch(index -> names.contains(lowerCase(tokens.at(index).value())));
     }
 
     private static String lowerCase(String name) {

@@ -1,6 +1,5 @@
 package dev.porthole.sqlguard.internal.engine.postgres;
 
-import dev.porthole.core.Engine;
 import dev.porthole.sqlguard.internal.guard.Candidate;
 import dev.porthole.sqlguard.internal.guard.GuardedDialect;
 import dev.porthole.sqlguard.internal.sql.Cursor;
@@ -9,25 +8,13 @@ import dev.porthole.sqlguard.internal.sql.Token.Kind;
 import java.util.HexFormat;
 import java.util.List;
 
-/** PostgreSQL's lexer ({@code scan.l}), with {@code standard_conforming_strings} on. */
-final class PostgresDialect implements GuardedDialect {
+/** PostgreSQL's lexer ({@code scan.l}), with {@code standard_conforming_strings} on. A script can turn it off. */
+record PostgresDialect(boolean backslashesEverywhere) implements GuardedDialect {
     private static final List<String> QUERY_WORDS = List.of("SELECT", "VALUES", "TABLE");
     private static final String OPERATOR_PARTS = "+-*/<>=~!@#%^&|`";
 
-    private final boolean backslashesEverywhere;
-
     PostgresDialect() {
         this(false);
-    }
-
-    /** With {@code backslashesEverywhere}, the lexer for a script that has turned the setting off. */
-    PostgresDialect(boolean backslashesEverywhere) {
-        this.backslashesEverywhere = backslashesEverywhere;
-    }
-
-    @Override
-    public Engine engine() {
-        return Engine.POSTGRES;
     }
 
     @Override

@@ -3,8 +3,15 @@ package dev.porthole.sqlguard.internal.engine.postgres;
 import dev.porthole.sqlguard.internal.jdbc.Session;
 import dev.porthole.sqlguard.internal.relation.RelationLookup;
 import dev.porthole.sqlguard.internal.script.ScriptLookup;
+import dev.porthole.sqlguard.internal.script.ScriptRows;
+import dev.porthole.sqlguard.internal.script.ScriptSemantics;
+import dev.porthole.sqlguard.internal.script.WriteSyntax;
+import dev.porthole.sqlguard.internal.sql.AbridgedTokens;
+import dev.porthole.sqlguard.internal.sql.Token;
+import dev.porthole.sqlguard.internal.sql.TokenList;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.postgresql.util.PSQLException;
@@ -37,6 +44,27 @@ final class PostgresScriptRelations implements ScriptLookup {
 
     /** The classes of errors in other languages and in foreign data wrappers, and of those that were given none. */
     private static final Set<String> EXTERNAL = Set.of("38", "39", "HV", "XX");
+
+    @Override
+    public ScriptSemantics semantics() {
+        return new ScriptSemantics(
+                /* code= */ PostgresScriptRelations::code,
+                /* endOfHeading= */ TokenList::size,
+                /* masks= */ ScriptRows::ofStep,
+                /* isSilent= */ step -> false,
+                /* usesMaskedVariable= */ (rows, step) -> false,
+                /* runsDeferredTriggers= */ step -> step.at(0).is("COMMIT")
+                        || step.at(0).is("END")
+                        || step.at(1).is("CONSTRAINTS"),
+                /* definesOnlyByKeyword= */ false,
+                new WriteSyntax(
+                        PostgresGrammar.GRAMMAR,
+                        WriteSyntax.Returning.ALL_TABLES_OLD_AND_NEW,
+                        /* indirectTargets= */ false,
+                        /* assignmentOperators= */ false,
+                        /* valueIsName= */ true,
+                        /* duplicateKeyValues= */ false));
+    }
 
     @Override
     public RelationLookup relations() {
@@ -82,5 +110,18 @@ final class PostgresScriptRelations implements ScriptLookup {
         return sql.indexOf('\\') < 0
                 || session.list("SHOW standard_conforming_strings", row -> row.getString(1))
                         .contains("on");
+    }
+
+    /** What {@code DO} runs is the text of its string. */
+    private static Optional<TokenList> code(TokenList step) {
+        if (!step.at(0).is("DO")) {
+            return Optional.of(step);
+        }
+        boolean foreign = step.has("LANGUAGE") && !step.has("PLPGSQL");
+        return step.stream()
+                .filter(token -> token.kind() == Token.Kind.STRING && !foreign)
+                .findFirst()
+                .map(body ->
+                        TokenList.join(step.at(0), new AbridgedTokens().read(new PostgresDialect(), body.value())));
     }
 }

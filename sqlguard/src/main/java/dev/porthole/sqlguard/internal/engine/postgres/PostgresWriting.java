@@ -81,23 +81,9 @@ final class PostgresWriting implements Writing {
             return step;
         }
         // The server insists on one kind of line end. Only CSV can hold one that is data.
-        String rows = copyRows(script, end);
+        String rows = script.skipCopyRows(end);
         boolean csv = tokens.stream().anyMatch(option -> option.value().equalsIgnoreCase("csv"));
         return step.withInput(csv ? rows : rows.replace("\r\n", "\n"));
-    }
-
-    /** The lines after the statement's own, up to one that holds only {@code \.}. */
-    private static String copyRows(ScriptText script, int statementEnd) {
-        String text = script.text();
-        int start = script.nextLine(statementEnd);
-        int end = start;
-        while (end < text.length()
-                && !(text.startsWith("\\.", end)
-                        && text.substring(end + 2, script.nextLine(end)).isBlank())) {
-            end = script.nextLine(end);
-        }
-        script.continueAt(script.nextLine(end));
-        return text.substring(start, end);
     }
 
     private static Effect effect(TokenList tokens) {
@@ -164,7 +150,7 @@ final class PostgresWriting implements Writing {
     /** A procedure can commit as it goes, and an index that was being built concurrently stays, as invalid. */
     @Override
     public boolean keepsPartOf(Session session, Step step, SQLException error) {
-        TokenList tokens = new AbridgedTokens().read(new PostgresDialect(), step.sql());
+        TokenList tokens = step.tokens(new PostgresDialect());
         return switch (step.command()) {
             case "CALL" -> true;
             case "DO" -> Commands.inStrings(tokens, new PostgresDialect()).anyMatch(code -> code.has("COMMIT", "CALL"));

@@ -1,6 +1,5 @@
 package dev.porthole.sqlguard.internal.engine.sqlite;
 
-import dev.porthole.core.Engine;
 import dev.porthole.sqlguard.internal.guard.Candidate;
 import dev.porthole.sqlguard.internal.guard.GuardedDialect;
 import dev.porthole.sqlguard.internal.sql.Cursor;
@@ -11,11 +10,6 @@ import java.util.List;
 /** SQLite's lexer ({@code tokenize.c}). */
 final class SqliteDialect implements GuardedDialect {
     private static final List<String> QUERY_WORDS = List.of("SELECT", "VALUES");
-
-    @Override
-    public Engine engine() {
-        return Engine.SQLITE;
-    }
 
     @Override
     public List<String> queryWords() {

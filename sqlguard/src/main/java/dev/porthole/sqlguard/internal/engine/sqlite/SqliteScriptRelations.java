@@ -3,8 +3,12 @@ package dev.porthole.sqlguard.internal.engine.sqlite;
 import dev.porthole.sqlguard.internal.jdbc.Session;
 import dev.porthole.sqlguard.internal.relation.RelationLookup;
 import dev.porthole.sqlguard.internal.script.ScriptLookup;
+import dev.porthole.sqlguard.internal.script.ScriptRows;
+import dev.porthole.sqlguard.internal.script.ScriptSemantics;
+import dev.porthole.sqlguard.internal.script.WriteSyntax;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Optional;
 import org.sqlite.SQLiteErrorCode;
 import org.sqlite.SQLiteException;
 
@@ -14,6 +18,25 @@ final class SqliteScriptRelations implements ScriptLookup {
             SELECT tbl_name, sql FROM sqlite_master WHERE type = 'trigger'
             UNION ALL SELECT tbl_name, sql FROM sqlite_temp_master WHERE type = 'trigger'
             """;
+
+    @Override
+    public ScriptSemantics semantics() {
+        return new ScriptSemantics(
+                /* code= */ Optional::of,
+                /* endOfHeading= */ definition -> definition.find(0, "BEGIN"),
+                /* masks= */ ScriptRows::ofStep,
+                /* isSilent= */ step -> false,
+                /* usesMaskedVariable= */ (rows, step) -> false,
+                /* runsDeferredTriggers= */ step -> false,
+                /* definesOnlyByKeyword= */ false,
+                new WriteSyntax(
+                        SqliteGrammar.GRAMMAR,
+                        WriteSyntax.Returning.TARGET,
+                        /* indirectTargets= */ false,
+                        /* assignmentOperators= */ false,
+                        /* valueIsName= */ false,
+                        /* duplicateKeyValues= */ false));
+    }
 
     @Override
     public RelationLookup relations() {
@@ -40,6 +63,12 @@ final class SqliteScriptRelations implements ScriptLookup {
 
     @Override
     public boolean outlivesErrors() {
+        return true;
+    }
+
+    /** No setting changes where a quote ends. */
+    @Override
+    public boolean lexesAsAssumed(Session session, String sql) {
         return true;
     }
 }

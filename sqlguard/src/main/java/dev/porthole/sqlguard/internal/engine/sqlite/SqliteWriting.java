@@ -110,8 +110,7 @@ final class SqliteWriting implements Writing {
     /** VACUUM attaches a scratch database. Attaching stays off otherwise: the grant is for this one file. */
     @Override
     public OptionalLong runSpecially(Session session, Step step) throws SQLException {
-        if (!step.command().equals("VACUUM")
-                || new AbridgedTokens().read(new SqliteDialect(), step.sql()).has("INTO")) {
+        if (!step.command().equals("VACUUM") || step.tokens(new SqliteDialect()).has("INTO")) {
             return OptionalLong.empty();
         }
         SQLiteConnection connection = session.connection().unwrap(SQLiteConnection.class);

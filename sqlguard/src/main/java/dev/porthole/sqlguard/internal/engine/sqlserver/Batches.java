@@ -1,7 +1,6 @@
 package dev.porthole.sqlguard.internal.engine.sqlserver;
 
 import dev.porthole.sqlguard.internal.parse.Untraceable;
-import dev.porthole.sqlguard.internal.script.Batch;
 import dev.porthole.sqlguard.internal.script.Commands;
 import dev.porthole.sqlguard.internal.script.Effect;
 import dev.porthole.sqlguard.internal.script.Step;
@@ -62,7 +61,7 @@ final class Batches {
                 && tokens.at(tokens.size() - 2).is("LEVEL")
                 && tokens.stream()
                         .allMatch(token -> token.kind() == Kind.WORD || token.isSymbol(";") || token.isSymbol(","))
-                && Batch.statements(TokenList.of(tokens)).stream()
+                && BatchStatements.statements(TokenList.of(tokens)).stream()
                         .allMatch(statement -> statement.at(0).is("SET"));
     }
 
@@ -72,7 +71,7 @@ final class Batches {
             return false;
         }
         try {
-            for (TokenList statement : Batch.statements(tokens)) {
+            for (TokenList statement : BatchStatements.statements(tokens)) {
                 boolean reads = statement.stream().anyMatch(Batches::isRowCount);
                 if (reads || !statement.at(0).is("DECLARE")) {
                     return reads && !statement.at(0).is("PRINT");
@@ -92,11 +91,12 @@ final class Batches {
     /** The leading words of a lone statement, or {@link Step#BATCH}. This never decides where text is cut. */
     static String command(TokenList tokens) {
         TokenList written = tokens;
-        TokenList explicit = Batch.withExecute(written);
+        TokenList explicit = BatchStatements.withExecute(written);
         boolean fillsFromProcedure = tokens.at(0).is("INSERT") && tokens.has("EXEC", "EXECUTE");
         try {
             if (!isModule(tokens)
-                    && (fillsFromProcedure || Batch.statements(explicit).size() > 1)) {
+                    && (fillsFromProcedure
+                            || BatchStatements.statements(explicit).size() > 1)) {
                 return Step.BATCH;
             }
         } catch (Untraceable unclear) {

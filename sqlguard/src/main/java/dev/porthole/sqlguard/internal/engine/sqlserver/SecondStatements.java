@@ -6,73 +6,13 @@ import dev.porthole.sqlguard.internal.sql.Token;
 import dev.porthole.sqlguard.internal.sql.Token.Kind;
 import java.util.Set;
 
-/** T-SQL needs no semicolon between statements, so every way to begin one is looked for at every token. */
+/** Refuses a second statement after a query. Besides the {@link StatementStarts}, any word that may be one counts. */
 final class SecondStatements {
-    /** These words are reserved, so they are never names. */
-    private static final Set<String> COMMANDING = Set.of(
-            "BACKUP",
-            "BEGIN",
-            "BREAK",
-            "CHECKPOINT",
-            "CLOSE",
-            "COMMIT",
-            "CONTINUE",
-            "DBCC",
-            "DEALLOCATE",
-            "DECLARE",
-            "EXEC",
-            "EXECUTE",
-            "GOTO",
-            "IF",
-            "KILL",
-            "LINENO",
-            "OPEN",
-            "PRINT",
-            "RAISERROR",
-            "READTEXT",
-            "RECONFIGURE",
-            "RETURN",
-            "REVERT",
-            "ROLLBACK",
-            "SAVE",
-            "SET",
-            "SETUSER",
-            "SHUTDOWN",
-            "WAITFOR",
-            "WHILE",
-            "DATABASE",
-            "TRAN",
-            "TRANSACTION");
+    /** Reserved words that no query holds. The last three follow words that are not reserved, such as {@code DUMP}. */
+    private static final Set<String> NEVER_IN_QUERIES = Set.of("LINENO", "DATABASE", "TRAN", "TRANSACTION");
 
-    private static final Set<String> BEFORE_OPERANDS = Set.of(
-            "SELECT",
-            "DISTINCT",
-            "ALL",
-            "TOP",
-            "PERCENT",
-            "FROM",
-            "JOIN",
-            "ON",
-            "WHERE",
-            "BY",
-            "HAVING",
-            "UNION",
-            "EXCEPT",
-            "INTERSECT",
-            "AND",
-            "OR",
-            "NOT",
-            "IN",
-            "EXISTS",
-            "ANY",
-            "SOME",
-            "BETWEEN",
-            "LIKE",
-            "ESCAPE",
-            "CASE",
-            "WHEN",
-            "THEN",
-            "ELSE");
+    /** Within a query, an operand follows these too. */
+    private static final Set<String> BEFORE_OPERANDS = Token.keywords("PERCENT BY ESCAPE CASE WHEN THEN ELSE");
 
     /** These reserved words are whole operands, so a parenthesis after one holds no arguments. */
     private static final Set<String> VALUE_WORDS = Set.of(
@@ -103,7 +43,7 @@ final class SecondStatements {
     /** Throws if a second statement begins at this index. It has to see each token, in order. */
     void check(int index) {
         Token token = statement.at(index);
-        if (COMMANDING.contains(token.keyword()) || beginsStatement(index)) {
+        if (beginsStatement(index)) {
             throw statement.refusal(index, Hazard.SECOND_STATEMENT);
         }
         if (token.depth() == 0 && token.isSymbol(":") && statement.at(index - 1).isName()) {
@@ -141,21 +81,17 @@ final class SecondStatements {
         }
     }
 
-    /** For the words that also have a use inside a query, or can be names. */
     private boolean beginsStatement(int index) {
         Token token = statement.at(index);
         Token previous = statement.at(index - 1);
-        Token next = statement.at(index + 1);
         boolean outermost = token.depth() == 0;
         return switch (token.keyword()) {
-            case "SELECT" -> outermost && begun && !followsSetOperator(index);
-            case "MERGE" -> !next.is("JOIN") && !next.is("UNION");
-            case "USE" -> outermost || !(next.is("HINT") || next.is("PLAN"));
+            case "SELECT" -> outermost && begun && StatementStarts.at(statement, index);
             case "END" -> openCases == 0;
-            case "FETCH" -> !isPaging(index);
+            case "FETCH" -> (outermost && !ordered) || StatementStarts.at(statement, index);
             case "THROW", "SEND", "GET", "MOVE", "RENAME", "DUMP", "LOAD", "ENABLE", "DISABLE" ->
                 outermost && !expectsOperand(index) && !previous.isSymbol(".") && takesArguments(index);
-            default -> false;
+            default -> NEVER_IN_QUERIES.contains(token.keyword()) || StatementStarts.at(statement, index);
         };
     }
 
@@ -173,29 +109,10 @@ final class SecondStatements {
         };
     }
 
-    /** {@code OFFSET n ROWS FETCH NEXT m ROWS ONLY}, as opposed to a cursor's {@code FETCH NEXT FROM c}. */
-    private boolean isPaging(int fetch) {
-        Token previous = statement.at(fetch - 1);
-        Token next = statement.at(fetch + 1);
-        return (ordered || statement.at(fetch).depth() > 0)
-                && (previous.is("ROW") || previous.is("ROWS"))
-                && (next.is("NEXT") || next.is("FIRST"))
-                && !statement.at(fetch + 2).is("FROM")
-                && fetch + 4 < statement.size();
-    }
-
-    private boolean followsSetOperator(int index) {
-        Token operator = statement.at(statement.at(index - 1).is("ALL") ? index - 2 : index - 1);
-        return operator.is("UNION") || operator.is("EXCEPT") || operator.is("INTERSECT");
-    }
-
     /** A query in parentheses is a statement of its own, unless it stands where an operand or an argument belongs. */
     private void checkOutermostParenthesis(int open) {
-        int inner = open;
-        while (statement.at(inner).isSymbol("(")) {
-            inner++;
-        }
-        if (!statement.at(inner).is("SELECT") || statement.at(open - 1).is("AS")) {
+        int inner = StatementStarts.queryInParentheses(statement, open);
+        if (inner < 0 || statement.at(open - 1).is("AS")) {
             return;
         }
         boolean argument = inner > open + 1
@@ -223,7 +140,9 @@ final class SecondStatements {
             case "NEXT", "FIRST" -> earlier.is("FETCH");
             case "OFFSET" -> index - 1 == offsetClause;
             case "" -> previous.kind() == Kind.SYMBOL ? !previous.isSymbol("}") : earlier.is("TOP");
-            default -> BEFORE_OPERANDS.contains(previous.keyword());
+            default ->
+                StatementStarts.BEFORE_OPERANDS.contains(previous.keyword())
+                        || BEFORE_OPERANDS.contains(previous.keyword());
         };
     }
 }

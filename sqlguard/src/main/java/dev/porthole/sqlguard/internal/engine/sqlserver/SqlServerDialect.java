@@ -1,6 +1,5 @@
 package dev.porthole.sqlguard.internal.engine.sqlserver;
 
-import dev.porthole.core.Engine;
 import dev.porthole.sqlguard.internal.guard.Candidate;
 import dev.porthole.sqlguard.internal.guard.GuardedDialect;
 import dev.porthole.sqlguard.internal.sql.Cursor;
@@ -16,11 +15,6 @@ final class SqlServerDialect implements GuardedDialect {
     private static final List<String> QUERY_WORDS = List.of("SELECT");
     private static final Set<String> PSEUDO_COLUMNS =
             Set.of("$action", "$identity", "$rowguid", "$partition", "$node_id", "$edge_id", "$from_id", "$to_id");
-
-    @Override
-    public Engine engine() {
-        return Engine.SQLSERVER;
-    }
 
     @Override
     public List<String> queryWords() {

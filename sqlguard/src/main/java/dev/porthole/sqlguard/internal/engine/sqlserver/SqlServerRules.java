@@ -12,24 +12,6 @@ import org.jspecify.annotations.Nullable;
 
 /** What T-SQL lets a text do besides reading. SQL Server has no read-only session to stop what gets past this. */
 final class SqlServerRules {
-    /** These words are reserved, so they are never names. */
-    private static final Set<String> WRITING = Set.of(
-            "INSERT",
-            "UPDATE",
-            "DELETE",
-            "CREATE",
-            "ALTER",
-            "DROP",
-            "TRUNCATE",
-            "GRANT",
-            "DENY",
-            "REVOKE",
-            "ADD",
-            "BULK",
-            "WRITETEXT",
-            "UPDATETEXT",
-            "RESTORE",
-            "TRIGGER");
 
     private static final Set<String> LOCKING_HINTS =
             Set.of("updlock", "xlock", "tablock", "tablockx", "holdlock", "serializable", "repeatableread");
@@ -106,7 +88,7 @@ final class SqlServerRules {
     private @Nullable Hazard hazardOfWord(int index) {
         Token token = statement.at(index);
         Token next = statement.at(index + 1);
-        if (WRITING.contains(token.keyword())) {
+        if (StatementStarts.WRITES.contains(token.keyword()) || token.is("ADD") || token.is("TRIGGER")) {
             return Hazard.WRITES;
         }
         if (token.is("INTO") || token.is("HOLDLOCK")) {

@@ -10,6 +10,7 @@ import dev.porthole.sqlguard.internal.relation.Relation;
 import dev.porthole.sqlguard.internal.relation.Relation.Attribute;
 import dev.porthole.sqlguard.internal.relation.RelationLookup;
 import dev.porthole.sqlguard.internal.script.ScriptLookup;
+import dev.porthole.sqlguard.internal.script.ScriptSemantics;
 import dev.porthole.sqlguard.internal.sql.WordList;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
@@ -42,6 +43,19 @@ final class SqlServerScriptRelations implements ScriptLookup {
 
     /** These pass on the text of a .NET exception. */
     private static final Set<Integer> FROM_CLR = Set.of(6522, 6549);
+
+    @Override
+    public ScriptSemantics semantics() {
+        return new ScriptSemantics(
+                /* code= */ batch -> Optional.of(BatchStatements.withExecute(batch)),
+                /* endOfHeading= */ ScriptSemantics::firstAs,
+                /* masks= */ BatchMasks::of,
+                /* isSilent= */ BatchStatements::isSilent,
+                /* usesMaskedVariable= */ (rows, step) -> false,
+                /* runsDeferredTriggers= */ step -> false,
+                /* definesOnlyByKeyword= */ true,
+                BatchStatements.WRITES);
+    }
 
     @Override
     public RelationLookup relations() {
@@ -107,5 +121,11 @@ final class SqlServerScriptRelations implements ScriptLookup {
     @Override
     public boolean isHarmlessProcedure(String name) {
         return HARMLESS_PROCEDURES.has(name);
+    }
+
+    /** {@code QUOTED_IDENTIFIER} changes what a quote means, but not where it ends. */
+    @Override
+    public boolean lexesAsAssumed(Session session, String sql) {
+        return true;
     }
 }

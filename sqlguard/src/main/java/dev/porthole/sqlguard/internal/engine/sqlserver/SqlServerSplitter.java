@@ -132,8 +132,8 @@ final class SqlServerSplitter {
                     "Remove the GO before it.");
         }
         boolean rows = !module && (Commands.mayReturnRows(tokens) || tokens.has("SELECT", "OUTPUT", "EXEC", "EXECUTE"));
-        CharSequence sql =
-                !module && tokens.has("NOCOUNT") ? NoCount.keptOff(text, tokens) : CharBuffer.wrap(text, start, end);
-        steps.add(new Step(sql, line, command, effect, rows, times, null));
+        Step step = new Step(
+                CharBuffer.wrap(text, start, end), line, command, effect, rows, times, null, script.toKeep(tokens));
+        steps.add(!module && tokens.has("NOCOUNT") ? step.withText(NoCount.keptOff(text, tokens)) : step);
     }
 }

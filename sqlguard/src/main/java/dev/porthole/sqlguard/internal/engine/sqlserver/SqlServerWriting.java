@@ -8,7 +8,6 @@ import dev.porthole.sqlguard.internal.script.Commands;
 import dev.porthole.sqlguard.internal.script.Step;
 import dev.porthole.sqlguard.internal.script.Witness;
 import dev.porthole.sqlguard.internal.script.Writing;
-import dev.porthole.sqlguard.internal.sql.AbridgedTokens;
 import java.sql.SQLException;
 import java.util.List;
 
@@ -29,8 +28,7 @@ final class SqlServerWriting implements Writing {
     public boolean keepsPartOf(Session session, Step step, SQLException error) {
         return step.mayCallProcedure()
                 || SqlServerErrors.isUsersOwn(error)
-                || (step.command().startsWith("DROP")
-                        && Commands.hasList(new AbridgedTokens().read(new SqlServerDialect(), step.sql())));
+                || (step.command().startsWith("DROP") && Commands.hasList(step.tokens(new SqlServerDialect())));
     }
 
     /** The server counts from the start of the batch, or of the procedure or trigger that it names. */

@@ -3,9 +3,12 @@ package dev.porthole.sqlguard.internal.engine.sqlserver;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.porthole.sqlguard.internal.parse.Untraceable;
 import dev.porthole.sqlguard.internal.script.Effect;
+import dev.porthole.sqlguard.internal.script.RestatementTest;
 import dev.porthole.sqlguard.internal.script.Step;
 import dev.porthole.sqlguard.internal.sql.AbridgedTokens;
+import dev.porthole.sqlguard.internal.sql.TokenList;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -94,6 +97,34 @@ class BatchesTest {
                 .hasMessageStartingWith("The batch at line 3 opens with @@ROWCOUNT");
         assertThat(new SqlServerSplitter("DELETE t\nGO\nDELETE u; " + check + "\nGO\nPRINT @@ROWCOUNT").split())
                 .hasSize(3);
+    }
+
+    @Test
+    void aBatchIsCutWhereItsStatementsBegin() {
+        TokenList batch = words("""
+                IF EXISTS (SELECT 1) INSERT t SELECT 1 UNION ALL SELECT 2 SELECT a FROM t ORDER BY a OFFSET 0 ROWS
+                FETCH NEXT 1 ROW ONLY UPDATE t SET a = 1 SET @a = 1 MERGE t USING s ON 1 = 1 WHEN MATCHED THEN
+                UPDATE SET a = 1; WITH c AS (SELECT 1 a) DELETE t SELECT CASE WHEN 1 = 1 THEN 1 ELSE 2 END""");
+
+        assertThat(BatchStatements.statements(batch).stream().map(statement -> statement.keyword(0)))
+                .containsExactly("IF", "INSERT", "SELECT", "UPDATE", "SET", "MERGE", "WITH", "SELECT");
+        assertThatThrownBy(() -> BatchStatements.statements(words("PRINT 'a' (SELECT ssn FROM people)")))
+                .isInstanceOf(Untraceable.class);
+    }
+
+    @Test
+    void anyJumbleOfWordsIsCutOrUntraceable() {
+        int untraceable = 0;
+        for (String sql : RestatementTest.jumbles()) {
+            try {
+                assertThat(BatchStatements.statements(words(sql)))
+                        .isNotEmpty()
+                        .allSatisfy(BatchStatements::mayReturnRows);
+            } catch (Untraceable expected) {
+                untraceable++;
+            }
+        }
+        assertThat(untraceable).isBetween(1, 9_999);
     }
 
     @Test

@@ -1,6 +1,5 @@
 package dev.porthole.sqlguard.internal.script;
 
-import dev.porthole.core.Engine;
 import dev.porthole.sqlguard.internal.lineage.Definitions;
 import dev.porthole.sqlguard.internal.lineage.Mentions;
 import dev.porthole.sqlguard.internal.lineage.Sources;
@@ -24,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  * The code that one statement of a script can set off: the routines that it calls and the triggers of the tables that it
  * may write to, and so on from those. Throws {@code Untraceable} if there is too much of it.
  */
-final class Reach {
+public final class ReachableCode {
     private static final Set<String> WRITING_WORDS =
             Set.of("INSERT", "REPLACE", "UPDATE", "DELETE", "MERGE", "TRUNCATE", "COPY", "LOAD");
 
@@ -40,14 +39,13 @@ final class Reach {
     private final Supplier<List<Trigger>> triggers;
     private final Definitions definitions;
     private final List<Body> bodies = new ArrayList<>();
-    private final Set<Object> met = new HashSet<>();
-    private boolean hasUnreadableRoutine;
-    private boolean hasUnreadableTrigger;
+    private final Set<Object> seen = new HashSet<>();
+    private boolean partlyUnreadable;
 
     private record Body(
             TokenList code, Mentions mentions, @Nullable Relation owner, boolean fromTrigger) {}
 
-    Reach(TokenList statement, Sources sources, ScriptLookup lookup, Supplier<List<Trigger>> triggers) {
+    ReachableCode(TokenList statement, Sources sources, ScriptLookup lookup, Supplier<List<Trigger>> triggers) {
         this.sources = sources;
         this.lookup = lookup;
         this.triggers = triggers;
@@ -59,36 +57,35 @@ final class Reach {
     }
 
     /** A foreign key's {@code ON DELETE} writes nothing yet. */
-    static boolean writes(TokenList code) {
+    public static boolean writes(TokenList code) {
         return IntStream.range(0, code.size())
                 .anyMatch(index -> WRITING_WORDS.contains(code.keyword(index)) && !isKeyAction(code, index));
     }
 
-    private static boolean isKeyAction(TokenList code, int index) {
+    /** Whether the word at this index is that of a foreign key's {@code ON DELETE} or {@code ON UPDATE}. */
+    public static boolean isKeyAction(TokenList code, int index) {
         return code.at(index - 1).is("ON")
-                && Set.of("CASCADE", "RESTRICT", "SET", "NO").contains(code.keyword(index + 1));
+                && (Set.of("CASCADE", "RESTRICT", "SET").contains(code.keyword(index + 1))
+                        || (code.at(index + 1).is("NO") && code.at(index + 2).is("ACTION")));
     }
 
     /** Whether any of the code holds one of these words, as code that cannot be read may. */
     boolean has(Set<String> keywords) {
-        return hasUnreadableRoutine
-                || hasUnreadableTrigger
-                || bodies.stream().anyMatch(body -> body.code().has(keywords));
+        return partlyUnreadable || bodies.stream().anyMatch(body -> body.code().has(keywords));
     }
 
-    /** Whether rows may come back of which nothing is known: those of a trigger, or of a procedure that cannot be read. */
-    boolean mayReturnUnknownRows() {
-        return hasUnreadableRoutine
-                || hasUnreadableTrigger
-                || bodies.stream()
-                        .filter(Body::fromTrigger)
-                        .anyMatch(body -> Batch.statements(body.code()).stream().anyMatch(Batch::mayReturnRows));
+    public boolean isPartlyUnreadable() {
+        return partlyUnreadable;
+    }
+
+    /** The bodies of the triggers, and of the routines that they call. */
+    public Stream<TokenList> runByTriggers() {
+        return bodies.stream().filter(Body::fromTrigger).map(Body::code);
     }
 
     /** Whether a masked value could end up in an error's message. */
     boolean mayQuoteSensitive() {
-        return hasUnreadableRoutine
-                || hasUnreadableTrigger
+        return partlyUnreadable
                 || bodies.stream()
                         .skip(insertsOwnValues(bodies.get(0).code()) ? 1 : 0)
                         .anyMatch(body -> body.mentions().mayReadSensitive()
@@ -97,7 +94,7 @@ final class Reach {
     }
 
     /** The tokens of one kind in all of the code. */
-    Stream<Token> tokens(Token.Kind kind) {
+    public Stream<Token> tokens(Token.Kind kind) {
         return bodies.stream().flatMap(body -> body.code().stream()).filter(token -> token.kind() == kind);
     }
 
@@ -114,11 +111,11 @@ final class Reach {
             List<Relation> routines = sources.routines().userFunctions(name, body.owner(), true).stream()
                     .filter(routine -> routine.kind() != Relation.Kind.TABLE)
                     .toList();
-            hasUnreadableRoutine |= routines.isEmpty()
+            partlyUnreadable |= routines.isEmpty()
                     && procedures.contains(name)
                     && !lookup.isHarmlessProcedure(name.last().text());
             for (Relation routine : routines) {
-                hasUnreadableRoutine |= met.add(routine) && !add(routine.definition(), routine, body.fromTrigger());
+                partlyUnreadable |= seen.add(routine) && !add(routine.definition(), routine, body.fromTrigger());
             }
         }
         if (writes(body.code())) {
@@ -128,8 +125,8 @@ final class Reach {
             for (Trigger trigger : triggers.get()) {
                 if (names.contains(
                                 Name.quoted(sources.grammar(), trigger.table()).key())
-                        && met.add(trigger)) {
-                    hasUnreadableTrigger |= !add(trigger.body(), null, true);
+                        && seen.add(trigger)) {
+                    partlyUnreadable |= !add(trigger.body(), null, true);
                 }
             }
         }
@@ -139,22 +136,14 @@ final class Reach {
     private boolean add(@Nullable String definition, @Nullable Relation owner, boolean fromTrigger) {
         return definitions
                 .tokens(definition)
-                .map(tokens -> withoutHeading(TokenList.of(tokens)))
+                .map(this::withoutHeading)
                 .map(code -> bodies.add(new Body(code, new Mentions(code, sources, owner), owner, fromTrigger)))
                 .isPresent();
     }
 
     /** A heading names a trigger's own table, and the writes that set it off. */
     private TokenList withoutHeading(TokenList definition) {
-        if (sources.engine() == Engine.POSTGRES || !definition.at(0).is("CREATE")) {
-            return definition;
-        }
-        int body = sources.engine() == Engine.SQLITE
-                ? definition.find(0, "BEGIN")
-                : definition.find(
-                        0,
-                        index -> definition.at(index).is("AS")
-                                && !definition.keyword(index - 1).startsWith("EXEC"));
-        return body < definition.size() ? definition.from(body + 1) : definition;
+        int end = lookup.semantics().endOfHeading().applyAsInt(definition);
+        return definition.at(0).is("CREATE") && end < definition.size() ? definition.from(end + 1) : definition;
     }
 }

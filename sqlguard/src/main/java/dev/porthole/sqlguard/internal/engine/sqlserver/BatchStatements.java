@@ -1,7 +1,9 @@
-package dev.porthole.sqlguard.internal.script;
+package dev.porthole.sqlguard.internal.engine.sqlserver;
 
-import dev.porthole.core.Engine;
 import dev.porthole.sqlguard.internal.parse.Untraceable;
+import dev.porthole.sqlguard.internal.script.ReachableCode;
+import dev.porthole.sqlguard.internal.script.Restatement;
+import dev.porthole.sqlguard.internal.script.WriteSyntax;
 import dev.porthole.sqlguard.internal.sql.Token;
 import dev.porthole.sqlguard.internal.sql.TokenList;
 import java.util.ArrayList;
@@ -9,34 +11,33 @@ import java.util.List;
 import java.util.Set;
 
 /** Cuts a T-SQL batch into its statements, which need no semicolons. A condition or a {@code BEGIN} counts as one. */
-public final class Batch {
+final class BatchStatements {
     private static final Set<String> VERBS = Set.of("SELECT", "INSERT", "UPDATE", "DELETE", "MERGE");
     private static final Set<String> PERMISSIONS = Set.of("GRANT", "DENY", "REVOKE");
 
     /** These return no rows, store no values, and change the meaning of no name. */
-    private static final Set<String> CONTROL = words("""
+    private static final Set<String> CONTROL = Token.keywords("""
             IF ELSE WHILE BEGIN END BREAK CONTINUE GOTO RETURN PRINT RAISERROR THROW COMMIT ROLLBACK SAVE OPEN CLOSE
             DEALLOCATE TRUNCATE""");
 
-    private static final Set<String> OTHERS = words("""
-            DECLARE SET EXEC EXECUTE FETCH USE CREATE ALTER DROP GRANT DENY REVOKE DBCC WAITFOR READTEXT WRITETEXT
-            UPDATETEXT BULK BACKUP RESTORE KILL CHECKPOINT RECONFIGURE REVERT SETUSER SHUTDOWN RECEIVE ENABLE DISABLE""");
+    /** Besides the {@link StatementStarts}, these begin a statement when they come first. The last four can be names. */
+    private static final Set<String> OPENING = Token.keywords("WITH ELSE END THROW RECEIVE ENABLE DISABLE");
 
-    /** Of the words that begin a statement, these can also be names. */
-    private static final Set<String> UNRESERVED = words("THROW RECEIVE ENABLE DISABLE");
+    /** Outside a query, a subquery follows these too. */
+    private static final Set<String> BEFORE_SUBQUERY = Token.keywords("IF WHILE RETURN AS FOR APPLY USING");
 
-    private static final Set<String> BEFORE_SUBQUERY = words("""
-            IF WHILE RETURN EXISTS IN ANY ALL SOME AND OR NOT BETWEEN LIKE AS FOR FROM JOIN APPLY USING ON WHERE HAVING
-            SELECT DISTINCT TOP UNION EXCEPT INTERSECT""");
+    static final WriteSyntax WRITES = new WriteSyntax(
+            SqlServerGrammar.GRAMMAR,
+            WriteSyntax.Returning.OUTPUT,
+            /* indirectTargets= */ true,
+            /* assignmentOperators= */ true,
+            /* valueIsName= */ false,
+            /* duplicateKeyValues= */ false);
 
-    private Batch() {}
-
-    private static Set<String> words(String block) {
-        return Set.of(block.split("\\s", -1));
-    }
+    private BatchStatements() {}
 
     /** Throws {@link Untraceable} where a query in parentheses could be a statement of its own. */
-    public static List<TokenList> statements(TokenList batch) {
+    static List<TokenList> statements(TokenList batch) {
         List<TokenList> statements = new ArrayList<>();
         for (int start = 0; start < batch.size(); ) {
             int end = end(batch, start);
@@ -49,29 +50,42 @@ public final class Batch {
     }
 
     /** The first statement of a batch may call a procedure by its name alone. */
-    public static TokenList withExecute(TokenList batch) {
+    static TokenList withExecute(TokenList batch) {
         Token first = batch.at(0);
         boolean label = batch.at(1).isSymbol(":");
-        return first.isName() && !label && !first.is("WITH") && !isOpening(first.keyword())
+        return first.isName() && !label && !OPENING.contains(first.keyword()) && !StatementStarts.at(batch, 0)
                 ? TokenList.join("EXEC", batch)
                 : batch;
     }
 
-    public static boolean isControl(TokenList statement) {
+    /** Only a trigger could give such a batch rows, and those are masked whole without a look at the catalog. */
+    static boolean isSilent(TokenList batch) {
+        try {
+            return !anyMayReturnRows(batch);
+        } catch (Untraceable unclear) {
+            return false;
+        }
+    }
+
+    static boolean anyMayReturnRows(TokenList batch) {
+        return statements(batch).stream().anyMatch(BatchStatements::mayReturnRows);
+    }
+
+    static boolean isControl(TokenList statement) {
         return CONTROL.contains(statement.keyword(0));
     }
 
     /** Whether it is a query, a write or an assignment. */
-    public static boolean movesValues(TokenList statement) {
+    static boolean movesValues(TokenList statement) {
         return VERBS.contains(statement.keyword(0))
                 || Set.of("WITH", "SET", "DECLARE").contains(statement.keyword(0))
                 || statement.at(0).isSymbol("(");
     }
 
-    public static boolean mayReturnRows(TokenList statement) {
+    static boolean mayReturnRows(TokenList statement) {
         int verb = statement.at(0).is("WITH") ? statement.find(0, VERBS) : 0;
         if (statement.at(verb).is("SELECT") || statement.at(verb).isSymbol("(")) {
-            return !Restatement.stores(Engine.SQLSERVER, statement);
+            return !Restatement.stores(WRITES, statement);
         }
         if (VERBS.contains(statement.keyword(verb))) {
             int last = -1;
@@ -122,10 +136,7 @@ public final class Batch {
     private static boolean continuesDefinition(TokenList batch, int index) {
         String next = batch.keyword(index + 1);
         return switch (batch.keyword(index)) {
-            case "DELETE", "UPDATE" ->
-                next.equals("CASCADE")
-                        || next.equals("SET")
-                        || (next.equals("NO") && batch.at(index + 2).is("ACTION"));
+            case "DELETE", "UPDATE" -> ReachableCode.isKeyAction(batch, index);
             case "SET" -> next.equals("NULL") || next.equals("DEFAULT");
             case "ALTER", "DROP" -> next.equals("COLUMN") || next.equals("CONSTRAINT");
             case "GRANT" -> next.equals("OPTION");
@@ -138,37 +149,30 @@ public final class Batch {
         String word = batch.keyword(index);
         String previous = batch.keyword(index - 1);
         String next = batch.keyword(index + 1);
-        if (continuesDefinition(batch, index)) {
+        if (word.isEmpty() || continuesDefinition(batch, index)) {
             return false;
         }
         return switch (word) {
-            case "SELECT" ->
-                !Set.of("UNION", "ALL", "EXCEPT", "INTERSECT", "FOR").contains(previous);
+            case "SELECT" -> !previous.equals("FOR") && StatementStarts.at(batch, index);
             case "INSERT", "UPDATE", "DELETE" -> !previous.equals("THEN") && !previous.equals("FOR");
             case "SET" -> !(verb.equals("MERGE") && previous.equals("UPDATE"));
-            case "MERGE" -> !next.equals("JOIN");
-            case "FETCH" -> !verb.equals("SELECT") || !previous.startsWith("ROW");
+            case "ELSE", "END" -> true;
+            case "FETCH" -> !verb.equals("SELECT") || StatementStarts.at(batch, index);
             case "WITH" ->
                 batch.at(index + 1).isName()
                         && !next.equals("TIES")
                         && (batch.at(index + 2).is("AS") || batch.at(index + 2).isSymbol("("));
-            default -> isOpening(word) && !UNRESERVED.contains(word);
+            default -> StatementStarts.at(batch, index);
         };
     }
 
-    private static boolean isOpening(String word) {
-        return VERBS.contains(word) || CONTROL.contains(word) || OTHERS.contains(word);
-    }
-
     private static boolean mayBeginQuery(TokenList batch, int index) {
-        int first = index;
-        while (batch.at(first).isSymbol("(")) {
-            first++;
-        }
+
         Token previous = batch.at(index - 1);
         boolean operandIsDue = previous.kind() == Token.Kind.SYMBOL
                 ? !previous.isSymbol(")") && !previous.isSymbol(":")
-                : BEFORE_SUBQUERY.contains(previous.keyword());
-        return first > index && batch.at(first).is("SELECT") && !operandIsDue;
+                : StatementStarts.BEFORE_OPERANDS.contains(previous.keyword())
+                        || BEFORE_SUBQUERY.contains(previous.keyword());
+        return !operandIsDue && StatementStarts.queryInParentheses(batch, index) >= 0;
     }
 }

@@ -1,26 +1,27 @@
-package dev.porthole.sqlguard.internal.script;
+package dev.porthole.sqlguard.internal.engine.mysql;
 
 import dev.porthole.sqlguard.internal.parse.Untraceable;
+import dev.porthole.sqlguard.internal.script.ScriptRows;
+import dev.porthole.sqlguard.internal.script.ScriptTracer;
 import dev.porthole.sqlguard.internal.sql.Token;
 import dev.porthole.sqlguard.internal.sql.TokenList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
-import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** MySQL's user variables, which carry values from one statement of a script to the next. */
 final class UserVariables {
     /** Those that may hold a masked value, in lower case. */
-    private final Set<String> carriers = new HashSet<>();
+    private final Set<String> masked = new HashSet<>();
 
     /** Notes the variables that a statement may fill with a masked value, and says whether it uses one that was. */
-    boolean follow(TokenList step, ScriptRows tracer, Supplier<Reach> reach) {
+    boolean follow(ScriptRows rows, TokenList step) {
         Stream<Token> tokens = step.stream();
         if (step.has("CALL")) {
             try {
-                tokens = reach.get().tokens(Token.Kind.VARIABLE);
+                tokens = rows.routinesOf(step).tokens(Token.Kind.VARIABLE);
             } catch (Untraceable tooMuch) {
                 return true;
             }
@@ -29,13 +30,13 @@ final class UserVariables {
                         token.kind() == Token.Kind.VARIABLE && !token.value().startsWith("@@"))
                 .map(token -> token.value().replaceAll("['\"`]", "").toLowerCase(Locale.ROOT))
                 .toList();
-        boolean uses = variables.stream().anyMatch(carriers::contains);
+        boolean uses = variables.stream().anyMatch(masked::contains);
         boolean assigns = Set.of("SET", "CALL").contains(step.keyword(0))
                 || step.hasSymbol(":=")
                 || (step.has("INTO") && !ScriptTracer.CHANGES_OF_ROWS.contains(step.keyword(0)));
         boolean reads = step.has("SELECT", "CALL", "UPDATE") || step.hasSymbol("(");
-        if (assigns && !variables.isEmpty() && (uses || (reads && tracer.mayCopySensitive(step)))) {
-            carriers.addAll(variables);
+        if (assigns && !variables.isEmpty() && (uses || (reads && rows.mayCopySensitive(step)))) {
+            masked.addAll(variables);
         }
         return uses;
     }
