@@ -37,8 +37,12 @@ final class KeyedText {
     }
 
     /** The values, in no order. They may overlap. */
-    static List<Find> find(String text, int marks, Mode mode, KeyPaths paths) {
-        return new KeyedText(text, mode, paths, paths.root(!TextFlags.has(marks, TextFlags.BOTH_CASES)), 0).find(marks);
+    static List<Find> find(String text, int marks, Mode mode, KeyPaths paths, List<String> above) {
+        KeyPath root = paths.root(!TextFlags.has(marks, TextFlags.BOTH_CASES));
+        for (String key : above) {
+            root = paths.child(root, key, 0, key.length());
+        }
+        return new KeyedText(text, mode, paths, root, 0).find(marks);
     }
 
     private KeyedText(String text, Mode mode, KeyPaths paths, KeyPath root, int depth) {

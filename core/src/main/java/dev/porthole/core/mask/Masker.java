@@ -12,7 +12,6 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -20,6 +19,7 @@ import org.jspecify.annotations.Nullable;
 public final class Masker {
     private static final String MASKED = "<masked>";
     private static final int LONGEST_DOMAIN = 255;
+    private static final int MOST_BYTES_OF_A_CHAR = 3;
 
     private final boolean masks;
     private final List<RowSink.Column> columns;
@@ -27,7 +27,7 @@ public final class Masker {
     private final Pseudonyms pseudonyms;
     private final ValueScanner scanner;
     private final boolean[] masked;
-    private final Map<Integer, String> firstFinds = new HashMap<>();
+    private final Map<Integer, RowSink.Found> firstFinds = new HashMap<>();
     private boolean hasKeyed;
 
     /** For a result whose pseudonyms the caller cannot use again, such as the millions of an export. */
@@ -63,7 +63,7 @@ public final class Masker {
                 // Even a NULL: under mask: output, nullif(substr(ssn, 1, 1), '2') would spell a value out.
                 row[i] = MASKED;
             } else if (value != null) {
-                Object shown = shown(i, value, stored);
+                Object shown = shown(i, exposures[i], value, stored);
                 if (!shown.equals(value)) {
                     masked[i] = true;
                     row[i] = shown;
@@ -72,35 +72,36 @@ public final class Masker {
         }
     }
 
-    private Object shown(int column, Object value, @Nullable Object[] row) {
-        Exposure exposure = exposures[column];
+    private Object shown(int column, Exposure exposure, Object value, @Nullable Object[] row) {
         if (exposure instanceof Exposure.Clear) {
-            return value instanceof String text ? scanned(column, text) : value;
+            return value instanceof String text ? scanned(column, text, scanner, row) : value;
         } else if (exposure instanceof Exposure.Plain plain) {
             return pseudonyms.of(plain.kind(), value);
         } else if (exposure instanceof Exposure.Keyed keyed) {
             Object key = row[keyed.keyColumn()];
-            if (key == null) {
-                return MASKED;
-            }
-            Optional<String> kind = keyed.kindOfKey().apply(Cells.text(key));
-            if (kind.isPresent()) {
-                return pseudonyms.of(kind.get(), value);
-            }
-            return value instanceof String text ? scanner.clean(text) : value;
-        } else if (exposure instanceof Exposure.Cut cut) {
-            String text = Cells.text(value);
-            return Format.bytes(text) < cut.bytes() ? scanner.clean(text) : scanner.cleanCut(text);
+            return key == null ? MASKED : shown(column, keyed.ofKey().apply(Cells.text(key)), value, row);
+        } else if (exposure instanceof Exposure.Part part) {
+            return value instanceof String text ? shownPart(column, part, text, row) : value;
         } else if (exposure instanceof Exposure.MailDomain) {
             return isDomain(Cells.text(value).strip()) ? value : MASKED;
         }
         return exposure instanceof Exposure.Revealed ? value : MASKED;
     }
 
-    private String scanned(int column, String text) {
-        String shown = scanner.clean(text);
-        if (!masked[column] && !shown.equals(text)) {
-            firstFinds.put(column, text);
+    private String shownPart(int column, Exposure.Part part, String text, @Nullable Object[] row) {
+        ValueScanner inside = scanner.under(part.keys());
+        if (text.length() < part.cutAt() / MOST_BYTES_OF_A_CHAR || Format.bytes(text) < part.cutAt()) {
+            return scanned(column, text, inside, row);
+        }
+        // A cast may have padded it since, which would make a cut word look whole.
+        return inside.cleanCut(text.stripTrailing());
+    }
+
+    private String scanned(int column, String text, ValueScanner searcher, @Nullable Object[] row) {
+        String shown = searcher.clean(text);
+        if (!shown.equals(text) && !firstFinds.containsKey(column)) {
+            Object key = exposures[column] instanceof Exposure.Keyed keyed ? row[keyed.keyColumn()] : null;
+            firstFinds.put(column, new RowSink.Found(text, key == null ? null : Cells.text(key)));
         }
         return shown;
     }
@@ -116,7 +117,7 @@ public final class Masker {
     }
 
     /** For each column that is not sensitive, by its position, the first cell in which a value was found. */
-    public Map<Integer, String> firstFinds() {
+    public Map<Integer, RowSink.Found> firstFinds() {
         return firstFinds;
     }
 

@@ -120,7 +120,15 @@ final class Pairs {
         int end = passString();
         int next = skipSpaces(text, position);
         char quote = text.charAt(start - 1);
-        if (isSeparator(next)) {
+        // PostgreSQL writes the words of a tsvector with their positions, as in 'street':4.
+        boolean isLexeme = quote == '\''
+                && container.parent() == null
+                && at(text, position) == ':'
+                && isDigit(at(text, position + 1));
+        if (isLexeme) {
+            source.readString(start, end, quote);
+            position++;
+        } else if (isSeparator(next)) {
             source.readString(start, end, quote);
             position = next;
             value(source.key(container.path(), start, end), -1);

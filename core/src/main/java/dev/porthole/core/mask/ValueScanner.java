@@ -23,10 +23,12 @@ public final class ValueScanner {
     private static final int SHORTEST_VALUE = "a@b.cc".length();
     private static final int UUID_LENGTH = 36;
 
-    private final Set<Kind> masked = EnumSet.noneOf(Kind.class);
-    private final KeyPaths paths = new KeyPaths();
+    private final Set<Kind> masked;
+    private final KeyPaths paths;
+    private final List<String> above;
 
     public ValueScanner(Policy policy) {
+        this(EnumSet.noneOf(Kind.class), new KeyPaths(), List.of());
         ColumnPatterns added = ColumnPatterns.masked(policy);
         ColumnPatterns revealed = ColumnPatterns.revealed(policy);
         for (Kind kind : Kind.values()) {
@@ -34,6 +36,17 @@ public final class ValueScanner {
                 masked.add(kind);
             }
         }
+    }
+
+    private ValueScanner(Set<Kind> masked, KeyPaths paths, List<String> above) {
+        this.masked = masked;
+        this.paths = paths;
+        this.above = above;
+    }
+
+    /** For the part of a document that these keys lead to, outermost first. */
+    ValueScanner under(List<String> keys) {
+        return new ValueScanner(masked, paths, keys);
     }
 
     /** Whether the policy has this kind masked. */
@@ -89,7 +102,7 @@ public final class ValueScanner {
     private List<Find> search(String text, KeyedText.Mode mode, boolean readsKeys) {
         int marks = TextFlags.of(text);
         List<Find> byKey = readsKeys && (KeyedText.mayHoldKey(marks) || mode == KeyedText.Mode.CUT)
-                ? KeyedText.find(text, marks, mode, paths)
+                ? KeyedText.find(text, marks, mode, paths, above)
                 : List.of();
         List<Find> byShape = Shapes.mayBeIn(marks) ? Shapes.find(text, marks) : List.of();
         return byKey.isEmpty() && byShape.isEmpty() ? List.of() : merge(text, byKey, byShape);

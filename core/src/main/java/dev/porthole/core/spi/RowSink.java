@@ -9,6 +9,9 @@ public interface RowSink {
     /** One output column, and what its lineage allows to be shown of it. */
     record Column(String name, Exposure exposure) {}
 
+    /** A cell in which a sensitive value was found, with its row's key if it is the value of a key-value table. */
+    record Found(String cell, @Nullable String key) {}
+
     /** Called once, before any row. */
     void begin(List<Column> columns);
 
@@ -19,7 +22,7 @@ public interface RowSink {
     void note(String note);
 
     /** For each column that was taken to be clear, by its position, a cell in which a sensitive value was found. */
-    default Map<Integer, String> firstFinds() {
+    default Map<Integer, Found> firstFinds() {
         return Map.of();
     }
 }

@@ -88,7 +88,7 @@ public final class CappedRows implements RowSink {
     }
 
     @Override
-    public Map<Integer, String> firstFinds() {
+    public Map<Integer, Found> firstFinds() {
         return masker == null ? Map.of() : masker.firstFinds();
     }
 

@@ -39,7 +39,8 @@ final class ColumnMasks {
         return switch (taint.form()) {
             case NULL, LITERAL, DOMAIN, REVEALED -> new ColumnMask(name, ColumnMask.Level.SHOWN, "", "");
             case CLEAR -> doubt(relation, name, type, taint);
-            case TEXT, CUT, KEYED -> new ColumnMask(name, ColumnMask.Level.PARTLY_MASKED, "", label.reason());
+            case TEXT, CUT, AMONG, KEYED, KEYED_TEXT ->
+                new ColumnMask(name, ColumnMask.Level.PARTLY_MASKED, "", label.reason());
             case PLAIN ->
                 new ColumnMask(name, ColumnMask.Level.MASKED, label.kind(), reason(relation, label, "it shows"));
             case FOLDED, STRIPPED, MIXED, DERIVED ->
@@ -48,9 +49,9 @@ final class ColumnMasks {
     }
 
     private static String reason(Relation relation, Label label, String verb) {
-        return relation.kind() == Relation.Kind.TABLE || label.kind().isEmpty()
+        return relation.kind() == Relation.Kind.TABLE
                 ? label.reason()
-                : verb + " a column that is masked because of " + label.reason();
+                : verb + " a masked column (" + label.reason() + ")";
     }
 
     private static ColumnMask doubt(Relation relation, String column, String type, Taint taint) {

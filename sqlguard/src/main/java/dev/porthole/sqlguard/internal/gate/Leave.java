@@ -1,10 +1,14 @@
 package dev.porthole.sqlguard.internal.gate;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.porthole.core.spi.Exposure;
+import dev.porthole.core.spi.RowSink;
 import dev.porthole.sqlguard.internal.jdbc.Clearance;
 import dev.porthole.sqlguard.internal.lineage.Column;
 import dev.porthole.sqlguard.internal.lineage.KeyValues;
 import dev.porthole.sqlguard.internal.lineage.Label;
+import dev.porthole.sqlguard.internal.lineage.MaskHints;
 import dev.porthole.sqlguard.internal.lineage.Origin;
 import dev.porthole.sqlguard.internal.lineage.Sources;
 import dev.porthole.sqlguard.internal.lineage.Taint;
@@ -40,8 +44,7 @@ public record Leave(
     /** It says why an output is masked, where the name of its column would not tell. */
     public static Leave traced(@Nullable List<String> tables, List<Column> outputs, Sources sources) {
         Stream<String> advice = Column.taints(outputs).stream()
-                .filter(taint -> exposure(taint, outputs) instanceof Exposure.Derived)
-                .map(taint -> taint.label().advice())
+                .map(taint -> MaskHints.note(taint, exposure(taint, outputs)))
                 .filter(sentence -> !sentence.isEmpty());
         List<String> notes =
                 Stream.concat(sources.notes().stream(), advice).distinct().toList();
@@ -108,7 +111,8 @@ public record Leave(
             KeyValues.Pair key = new KeyValues.Pair(pair.row(), null);
             for (int index = 0; index < columns.size(); index++) {
                 if (key.equals(columns.get(index).taint().pair())) {
-                    return new Exposure.Keyed(index, pair.values()::kindOfKey);
+                    KeyValues values = pair.values();
+                    return new Exposure.Keyed(index, name -> values.exposure(name, taint));
                 }
             }
         }
@@ -116,14 +120,19 @@ public record Leave(
     }
 
     @Override
-    public void learn(Map<Integer, String> cells) {
-        cells.forEach((index, cell) -> {
+    public void learn(Map<Integer, RowSink.Found> cells) {
+        cells.forEach((index, found) -> {
             Taint taint =
                     Column.hasRun(outputs) ? Taint.NULL : outputs.get(index).taint();
             Origin origin = taint.origin();
             // A literal among its values could be what was found.
             if (origin != null && origin.sample() != null && taint.literals().isEmpty()) {
-                origin.sample().learn(origin.column(), origin.path(), cell);
+                origin.sample()
+                        .learn(
+                                origin.column(),
+                                requireNonNullElse(found.key(), origin.key()),
+                                origin.path(),
+                                found.cell());
             }
         });
     }

@@ -57,7 +57,7 @@ final class RealValues {
                 "The query uses a pseudonym where it cannot stand for its value. The database does not hold it, so it"
                         + " would match nothing.",
                 "Compare a masked column with it whole, as in WHERE email = '<email:…>' or IN (…). In the select list,"
-                        + " that needs an alias.");
+                        + " that needs an alias. Text that is only partly masked takes none.");
     }
 
     /** The statement with real values. Throws {@code not_allowed} unless each pseudonym is known and in its place. */
@@ -70,7 +70,7 @@ final class RealValues {
 
     private void resolve(int slot, ValueType comparedWith) {
         for (Literals.Value literal : literals.in(slot)) {
-            if (literal.exact() && Pseudonyms.appearsIn(literal.text())) {
+            if (Lookups.isPseudonym(literal)) {
                 Object value =
                         session.call().pseudonyms().valueOf(literal.text()).orElseThrow(RealValues::unknown);
                 if (comparedWith == ValueType.BINARY) {
@@ -87,7 +87,7 @@ final class RealValues {
         return PortholeException.notAllowed(
                 "The query uses a pseudonym that this process has not lately given you, so its value is not known.",
                 "Select the masked column again, and use a pseudonym from that answer alone and unchanged. Or find the"
-                        + " row by its key.");
+                        + " row by its key, as each run of the command line must.");
     }
 
     private CheckedSql text(LineageParts engine, CheckedSql sql) {

@@ -1,6 +1,7 @@
 package dev.porthole.sqlguard.internal.jdbc;
 
 import dev.porthole.core.spi.Exposure;
+import dev.porthole.core.spi.RowSink;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.List;
@@ -26,7 +27,7 @@ public interface Clearance {
     List<Recheck> rechecks();
 
     /** Notes that sensitive values were found in these cells of the result, by their columns' positions. */
-    default void learn(Map<Integer, String> cells) {}
+    default void learn(Map<Integer, RowSink.Found> cells) {}
 
     /** A query that travels ahead of the statement, in its round trip and its transaction. */
     interface Recheck {

@@ -34,6 +34,10 @@ final class CallTracer {
         Operation operation = function.size() == 1 || function.qualifier(1).equals("pg_catalog")
                 ? trace.semantics().operations().of(function.last().text())
                 : null;
+        if (operation == Operation.POSITION && (function.size() > 1 || trace.isEverQuoted(function.last()))) {
+            // As an ordinary function, it may take its arguments in the other order.
+            return null;
+        }
         if (operation == Operation.SUBSTRING_OR_REGEX) {
             boolean byPattern = call.arguments().size() > 1
                     && trace.constants().withoutCasts(call.arguments().get(1)) instanceof Term.Literal literal
@@ -158,10 +162,11 @@ final class CallTracer {
 
     /** The least of masked values and chosen ones would tell, by its size, how they rank. */
     private @Nullable Taint extreme(Term.Call call, Taint value) {
-        if (value.isText() || !value.isSensitive()) {
-            return value.isText()
-                    ? value.unpaired().indirect()
-                    : Taint.computed(List.of(value)).typed(value.type());
+        if (!value.isSensitive()) {
+            return Taint.computed(List.of(value)).typed(value.type());
+        }
+        if (value.isText()) {
+            return rule.mayOrder(value) ? value.unpaired().indirect() : null;
         }
         if (trace.has(Trait.PICKS_ROW_OF_EXTREME) && !rule.mayOrder(value)) {
             trace.bareColumns().noteExtreme(call, value);
@@ -233,10 +238,21 @@ final class CallTracer {
     /** How many parts a document has is an open fact. */
     private Optional<List<Column>> partsOfDocument(Term.Call call, List<Taint> arguments) {
         Operation operation = operationOf(call);
-        if (arguments.size() != 1 || operation == null) {
+        boolean atPath = arguments.size() == 2 && (operation == Operation.MEMBERS || operation == Operation.JSON_TABLE);
+        if (operation == null || (arguments.size() != 1 && !atPath)) {
             return Optional.empty();
         }
-        Taint document = arguments.get(0);
+        Taint document = atPath
+                ? terms.json()
+                        .apply(Operation.JSON_PATH, call.arguments(), arguments)
+                        .orElseThrow()
+                : arguments.get(0);
+        if (atPath && !document.isSensitive()) {
+            return Optional.of(List.of(Column.run(Taint.computed(List.of(document)))));
+        }
+        if (atPath && !arguments.get(0).isSensitive()) {
+            return Optional.of(List.of(Column.run(rule.unlisted(List.of(document), use(call)))));
+        }
         if (operation == Operation.MEMBERS && document.form() == Taint.Form.TEXT) {
             Name key = Name.quoted(trace.sources().grammar(), "key");
             return Optional.of(List.of(

@@ -32,7 +32,12 @@ final class ComparisonTracer {
                 return blank.get();
             }
         }
-        List<Column> value = terms.row(equality.value(), scope);
+        // What is compared with several things may meet a generated guess too, so a pseudonym cannot stand there.
+        List<Column> value = terms.row(equality.value(), scope).stream()
+                .map(column -> column.taint().form() == Taint.Form.LITERAL
+                        ? column.with(column.taint().indirect())
+                        : column)
+                .toList();
         return Taint.computed(equality.candidates().stream()
                 .flatMap(candidate -> elements(candidate).stream())
                 .map(candidate -> equality(value, terms.row(candidate, scope)))
@@ -94,6 +99,9 @@ final class ComparisonTracer {
             return Taint.CLEAR;
         }
         String use = "with " + operator;
+        if (one.isText() != other.isText() && (one.isText() ? other : one).type() != ValueType.TEXT) {
+            return rule.unlisted(List.of(one, other), use);
+        }
         return other.isText() ? rule.search(other, List.of(one), use) : rule.search(one, List.of(other), use);
     }
 
@@ -120,6 +128,11 @@ final class ComparisonTracer {
     }
 
     private static boolean asksForOpenFacts(String operator, String pattern, Taint value) {
+        if (operator.equals("glob")) {
+            // As LIKE reads it, a pattern asks for no less.
+            return Patterns.asksForOpenFacts(pattern.replace('*', '%').replace('?', '_'), value)
+                    && !pattern.contains("[");
+        }
         if (operator.equals("^@")) {
             return Patterns.isWholeValue(pattern) && Patterns.asksForOpenFacts(pattern + "%", value);
         }

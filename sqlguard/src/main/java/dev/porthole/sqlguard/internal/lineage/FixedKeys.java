@@ -108,7 +108,7 @@ final class FixedKeys {
     private Taint narrow(Taint taint, Sources sources) {
         KeyValues.Pair pair = taint.pair();
         List<String> keys = pair == null ? null : byRow.get(pair.row());
-        if (pair == null || pair.values() == null || keys == null) {
+        if (pair == null || pair.values() == null || keys == null || taint.form() == Taint.Form.KEYED_TEXT) {
             return taint;
         }
         sources.spend(keys.size() * KeyValues.WORK_PER_KEY);

@@ -17,7 +17,7 @@ final class JsonPaths {
 
     private static final Pattern ROOT = Pattern.compile("\\s*(?:(?:lax|strict)\\s+)?\\$");
     private static final Pattern STEP =
-            Pattern.compile("\\.([\\p{L}\\p{N}_$-]+)|\\.\"([^\"\\\\]*)\"|\\[(?:\\*|[0-9]+|last|#-[0-9]+)]");
+            Pattern.compile("\\.([\\p{L}\\p{N}_]+)|\\.\"([^\"\\\\]*)\"|\\[(?:\\*|[0-9]+|last|#-[0-9]+)]");
 
     private JsonPaths() {}
 

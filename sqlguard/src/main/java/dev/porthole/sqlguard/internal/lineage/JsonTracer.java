@@ -1,7 +1,9 @@
 package dev.porthole.sqlguard.internal.lineage;
 
+import dev.porthole.core.mask.Kind;
 import dev.porthole.sqlguard.internal.contents.Finding;
 import dev.porthole.sqlguard.internal.parse.Term;
+import dev.porthole.sqlguard.internal.parse.Untraceable;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -12,6 +14,8 @@ import java.util.stream.Stream;
 
 /** Judges a part of a document: by its keys, as a column is by its name, and by where its sample had sensitive values. */
 final class JsonTracer {
+    private static final int DEEPEST = 32;
+
     private final MaskRule rule;
     private final Constants constants;
     private final Sources sources;
@@ -31,7 +35,9 @@ final class JsonTracer {
         Optional<List<String>> keys = operator.startsWith("#")
                 ? constants.text(key).flatMap(JsonPaths::ofArray)
                 : keys(key, JsonPaths::ofKeyOrPath);
-        return keys.map(path -> at(document, path)).orElseGet(() -> elsewhere(List.of(document, keyTaint)));
+        // The single arrow gives JSON, where the double one gives text.
+        ValueType type = operator.endsWith(">>") ? ValueType.TEXT : ValueType.OTHER;
+        return keys.map(path -> at(document, path).typed(type)).orElseGet(() -> elsewhere(List.of(document, keyTaint)));
     }
 
     /** Empty if the operation is not about documents. */
@@ -44,7 +50,8 @@ final class JsonTracer {
                 JsonPaths.joined(rest.stream().map(key -> keys(key, JsonPaths::ofKey)))
                         .map(path -> at(document, path))
                         .orElseGet(() -> elsewhere(taints));
-            case JSON_UNQUOTE -> rest.isEmpty() && isPart(document) ? document : null;
+            case JSON_UNQUOTE -> rest.isEmpty() && !document.path().isEmpty() ? document.typed(ValueType.TEXT) : null;
+            case JSON_FORMAT -> rest.isEmpty() && isShown(document) ? document.unpaired() : null;
             case JSON_MEASURE -> isOpenInShape(document) && areLiterals(rest) ? Taint.CLEAR : null;
             case JSON_KEYS -> document.form() == Taint.Form.TEXT && areLiterals(rest) ? keysOf(document) : null;
             case ELEMENTS -> document.origin() != null && rest.isEmpty() && isShown(document) ? document : null;
@@ -57,7 +64,7 @@ final class JsonTracer {
     static Taint keysOf(Taint document) {
         Finding anywhere = new Finding(
                 null, Map.of(), Set.of(List.of()), null, document.label().reason());
-        Origin origin = new Origin(document.label().column(), anywhere, null, List.of());
+        Origin origin = new Origin(document.label().column(), "", anywhere, null, List.of());
         return Taint.stored(Taint.Form.TEXT, ValueType.TEXT, document.label(), origin)
                 .indirect();
     }
@@ -66,8 +73,9 @@ final class JsonTracer {
         return document.form() == Taint.Form.TEXT || document.form() == Taint.Form.CLEAR;
     }
 
+    /** A masked text is not read as JSON again: that would take its first digits for a number, or fail by them. */
     private static boolean isPart(Taint document) {
-        return document.origin() != null && !document.origin().path().isEmpty();
+        return !document.path().isEmpty() && document.type() == ValueType.OTHER;
     }
 
     private static boolean isOpenInShape(Taint document) {
@@ -111,9 +119,14 @@ final class JsonTracer {
         if (document.form() == Taint.Form.REVEALED) {
             return document;
         }
+        if (document.path().size() + keys.size() > DEEPEST) {
+            throw new Untraceable("a path into a document has more than " + DEEPEST + " keys");
+        }
+        boolean isInAddress =
+                document.label().is(Kind.ADDRESS) && !document.path().isEmpty() && !keys.isEmpty();
         if (document.isSensitive()
                 && document.form() != Taint.Form.TEXT
-                && !(document.form() == Taint.Form.PLAIN && isPart(document))) {
+                && !(document.form() == Taint.Form.PLAIN && (isPart(document) || isInAddress))) {
             return rule.unlisted(List.of(document), "as a document");
         }
         Origin known = document.origin();
@@ -129,7 +142,7 @@ final class JsonTracer {
         if (known == null) {
             return Taint.computed(List.of(document));
         }
-        boolean holdsValues = document.form() == Taint.Form.TEXT
+        boolean holdsValues = document.isSensitive()
                 && Stream.concat(
                                 origin.finding().textPaths().stream(), origin.finding().maskedPaths().keySet().stream())
                         .anyMatch(found ->

@@ -2,6 +2,7 @@ package dev.porthole.sqlguard.internal.lineage;
 
 import dev.porthole.core.mask.Kind;
 import dev.porthole.core.mask.SensitiveColumns;
+import dev.porthole.core.spi.Exposure;
 import dev.porthole.sqlguard.internal.contents.Finding;
 import dev.porthole.sqlguard.internal.guard.BuiltIns;
 import dev.porthole.sqlguard.internal.relation.Sample;
@@ -67,7 +68,17 @@ public final class KeyValues {
                 .labelled(Label.unknown(column, reason).withAdvice(MaskHints.ofKeyed(column, keyColumn)));
     }
 
-    public Optional<String> kindOfKey(String key) {
+    /** What may be shown of a value in a row that has this key. */
+    public Exposure exposure(String key, Taint value) {
+        Optional<String> kind = kindOfKey(key);
+        if (kind.isPresent()) {
+            // A literal among the values would get its pseudonym too.
+            return value.form() == Taint.Form.KEYED_TEXT ? Exposure.DERIVED : new Exposure.Plain(kind.get());
+        }
+        return new Exposure.Part(List.of(), value.cutAt());
+    }
+
+    private Optional<String> kindOfKey(String key) {
         return sensitive
                 .kindOfPath(List.of(key))
                 .or(() ->
@@ -80,9 +91,10 @@ public final class KeyValues {
         for (String literal : literals) {
             String folded = BuiltIns.folded(literal);
             List<String> keys = new ArrayList<>(sample.keys(column));
-            // A collation equates more than is known here, such as ß and ss.
-            if (!keys.contains(literal)
-                    && !literal.chars().allMatch(character -> character >= ' ' && character <= '~')) {
+            // A collation equates more than is known here, such as ß and ss, and an enum may take '2' for its second.
+            boolean plain = literal.chars().allMatch(character -> character >= ' ' && character <= '~')
+                    && literal.chars().anyMatch(Character::isLetter);
+            if (!plain && !keys.contains(literal)) {
                 return value;
             }
             keys.removeIf(key -> !BuiltIns.folded(key).equals(folded));
@@ -104,8 +116,8 @@ public final class KeyValues {
 
     /** Under a key that the sample did not reach, a value may hold whatever any other does. */
     private Taint withKey(String key, ValueType type, boolean sampled) {
-        Finding finding = sampled || sample.isComplete() ? sample.finding(column, key) : sample.finding(column);
-        Origin origin = new Origin(column, finding, null, List.of());
+        Finding known = sampled || sample.isComplete() ? sample.finding(column, key) : sample.finding(column);
+        Origin origin = new Origin(column, key, sample.withLearnt(column, key, known), sample, List.of());
         Optional<String> kind = kindOfKey(key);
         if (kind.isPresent()) {
             return Taint.stored(

@@ -50,10 +50,16 @@ public final class Lookups {
     /** The values that could be guesses. A blank is none, and nor is a pseudonym. */
     public Set<String> guesses(Literals literals) {
         return slots.stream()
-                .flatMap(slot -> literals.in(slot).stream())
-                .filter(value -> !value.isBlank() && !Pseudonyms.appearsIn(value.text()))
+                .flatMap(slot ->
+                        literals.in(slot).stream().filter(value -> !(direct.containsKey(slot) && isPseudonym(value))))
+                .filter(value -> !value.isBlank())
                 .map(Literals.Value::text)
                 .collect(toSet());
+    }
+
+    /** In a direct slot, such a literal is replaced by its real value, or else refused. */
+    public static boolean isPseudonym(Literals.Value literal) {
+        return literal.exact() && Pseudonyms.appearsIn(literal.text());
     }
 
     /** The slots in which a pseudonym's real value could not show, with the type that it would be compared with. */

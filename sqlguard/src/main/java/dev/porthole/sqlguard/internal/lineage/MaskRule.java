@@ -5,6 +5,7 @@ import dev.porthole.core.mask.Kind;
 import dev.porthole.sqlguard.internal.parse.Literals;
 import java.util.List;
 import java.util.Set;
+import java.util.function.IntConsumer;
 import java.util.stream.Stream;
 
 /**
@@ -14,12 +15,17 @@ import java.util.stream.Stream;
  * <p>Where the rule is not enforced, as in an owner's view, what it would refuse is only masked.
  */
 public final class MaskRule {
+    /** Sets of literals are copied as they grow, which counts against the bound on a trace's work. */
+    private static final int LITERALS_PER_STEP = 4;
+
     private final Semantics semantics;
     private final Literals literals;
     private final boolean enforced;
+    private final IntConsumer spend;
     private final Lookups lookups = new Lookups();
 
-    MaskRule(Semantics semantics, Literals literals, boolean enforced) {
+    MaskRule(Semantics semantics, Literals literals, boolean enforced, IntConsumer spend) {
+        this.spend = spend;
         this.semantics = semantics;
         this.literals = literals;
         this.enforced = enforced;
@@ -58,6 +64,13 @@ public final class MaskRule {
         if (other.form() == Taint.Form.NULL && one.form() != Taint.Form.DERIVED) {
             return Taint.CLEAR;
         }
+        if (one.isKeyed()
+                && one.cutAt() == Taint.UNCUT
+                && other.form() == Taint.Form.LITERAL
+                && other.type() == ValueType.TEXT
+                && areBlank(one.or(other).literals())) {
+            return Taint.CLEAR;
+        }
         if (!mayEqual(one, other)) {
             return unlisted(List.of(one, other), "in this comparison");
         }
@@ -75,12 +88,13 @@ public final class MaskRule {
     /** The other is the less sensitive. It may not be just anything, or a query could generate its guesses. */
     private boolean mayEqual(Taint one, Taint other) {
         boolean literal = other.form() == Taint.Form.LITERAL;
-        if (one.isText()) {
-            return literal || other.isText() || other.isStored();
-        }
         if (semantics.has(Trait.CONVERTS_TO_COMPARE) && !convertsNothingMasked(one, other)) {
             return false;
         }
+        if (one.isText()) {
+            return literal || (one.form() != Taint.Form.AMONG && (other.isText() || other.isStoredText()));
+        }
+
         boolean storedText = other.form() == Taint.Form.TEXT
                 && other.isStored()
                 && !one.label().guessable();
@@ -109,7 +123,8 @@ public final class MaskRule {
 
     /** The outcome of looking for literals in a text, each of which counts as a lookup. */
     Taint search(Taint text, List<Taint> sought, String use) {
-        if (text.form() != Taint.Form.TEXT
+        if (!text.isText()
+                || text.cutAt() < Taint.UNCUT
                 || !sought.stream().allMatch(part -> part.form().compareTo(Taint.Form.LITERAL) <= 0)) {
             return unlisted(Stream.concat(Stream.of(text), sought.stream()).toList(), use);
         }
@@ -119,12 +134,19 @@ public final class MaskRule {
 
     /** The result of picking one of these, as {@code CASE} and {@code UNION ALL} do. */
     Taint either(Taint one, Taint other) {
+        spend.accept((one.literals().size() + other.literals().size()) / LITERALS_PER_STEP);
         Taint either = one.or(other);
+        // Beside a float, a long number is rounded, and then equals many.
+        boolean rounds = either.isWhole()
+                && either.type() == ValueType.OTHER
+                && Stream.of(one, other).anyMatch(part -> part.isWhole() && part.type() == ValueType.NUMBER)
+                && Stream.of(one, other)
+                        .anyMatch(part -> part.type() == ValueType.OTHER && part.form() != Taint.Form.NULL);
         boolean converts = semantics.has(Trait.CONVERTS_TO_COMBINE)
                 && one.form() != Taint.Form.NULL
                 && other.form() != Taint.Form.NULL
                 && !convertsNothingMasked(one, other);
-        if (converts && either.isSensitive()) {
+        if (rounds || (converts && either.isSensitive())) {
             return unlisted(List.of(either), "beside a value that may be of another type (CAST that one to its type)");
         }
         return either;
@@ -135,7 +157,7 @@ public final class MaskRule {
         if (!isWholeOrShown(taint) || !mayMeetItsLiterals(taint)) {
             return unlisted(List.of(taint), "in this count");
         }
-        if (taint.isWhole()) {
+        if (taint.isSensitive()) {
             lookups.note(taint);
         }
         return Taint.CLEAR;
@@ -143,11 +165,14 @@ public final class MaskRule {
 
     /** Whether values may be told apart. That may sort them, which would rank a masked one among any literals. */
     boolean mayGroup(Taint taint) {
+        if (taint.isText()) {
+            lookups.note(taint);
+        }
         return isWholeOrShown(taint) && (!taint.isWhole() || areBlank(taint.literals()));
     }
 
     private static boolean isWholeOrShown(Taint taint) {
-        return taint.form() != Taint.Form.MIXED && taint.form() != Taint.Form.DERIVED;
+        return taint.form().compareTo(Taint.Form.CUT) <= 0 || taint.form() == Taint.Form.KEYED || taint.isWhole();
     }
 
     void group(Taint taint) {
@@ -157,7 +182,7 @@ public final class MaskRule {
     /** The rank of a number among all others tells its first digits. That of an email or a street tells little. */
     boolean mayOrder(Taint taint) {
         boolean ranksHarmlessly = taint.isIntact(Kind.EMAIL) || taint.isIntact(Kind.ADDRESS);
-        return !taint.isSensitive() || taint.isText() || (ranksHarmlessly && mayGroup(taint));
+        return !taint.isSensitive() || ((taint.isText() || ranksHarmlessly) && mayGroup(taint));
     }
 
     void order(Taint taint) {

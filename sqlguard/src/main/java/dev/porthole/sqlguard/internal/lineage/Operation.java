@@ -59,13 +59,17 @@ public enum Operation {
     /** {@code (document, key, key, …)}. */
     JSON_KEY_PATH,
     JSON_UNQUOTE,
+    /** The same document with other white space. */
+    JSON_FORMAT,
     /** The type, size or validity of a document, or of what a path leads to. */
     JSON_MEASURE,
     JSON_KEYS,
     /** A row for each element of an array. */
     ELEMENTS,
-    /** A row for each member of a document, whose first column is named {@code key}. */
+    /** {@code (document[, path])}: a row for each member, whose first column is named {@code key}. */
     MEMBERS,
+    /** {@code (document, path)}, giving rows whose columns the query defines from what is below the path. */
+    JSON_TABLE,
     // From here on, they read more rows than one.
     COUNT,
     /** {@code min} or {@code max}. */

@@ -160,7 +160,11 @@ final class QueryTracer {
     }
 
     private List<Column> values(Query.Values values, Scope outer) {
-        return values.rows().stream().map(row -> terms.row(row, outer)).reduce(this::stacked).orElseThrow().stream()
+        return values.rows().stream()
+                .map(row -> rule.lookups().inColumnName(() -> terms.row(row, outer)))
+                .reduce(this::stacked)
+                .orElseThrow()
+                .stream()
                 .map(column -> column.with(column.taint().indirect()))
                 .toList();
     }

@@ -12,9 +12,11 @@ import dev.porthole.sqlguard.internal.relation.SampleFindings;
 import dev.porthole.sqlguard.internal.relation.SampleQuery;
 import dev.porthole.sqlguard.internal.relation.Samples;
 import dev.porthole.sqlguard.internal.relation.Sampling;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Supplier;
 
 /** Judges by their contents the columns of one relation that nothing else has decided on. */
@@ -33,19 +35,26 @@ final class SampledColumns {
     static Optional<SampledColumns> of(Sources sources, Relation relation, List<Relation.Attribute> undecided) {
         Facts facts = sources.facts();
         Sampling sampling = facts.parts().sampling();
-        List<Relation.Attribute> wanted = undecided.stream()
+        List<Relation.Attribute> candidates = relation.attributes().stream()
                 .filter(attribute -> !(attribute.hidden()
                         && (attribute.key() || !attribute.formula().isEmpty())))
-                .filter(attribute -> sampling.cell("", attribute.type()).isPresent())
+                .filter(attribute -> sampling.isSampled(attribute.type()))
+                .toList();
+        List<String> texts = candidates.stream()
+                .filter(attribute -> ValueType.of(attribute.type()) != ValueType.NUMBER)
+                .map(Relation.Attribute::name)
+                .toList();
+        Set<String> open = undecided.stream().map(Relation.Attribute::name).collect(toSet());
+        Map<String, String> pairs =
+                new HashMap<>(KeyValueColumns.pairs(relation.name().name(), texts));
+        pairs.keySet().retainAll(open);
+        // A key is needed to judge its values, even if the owner has revealed it.
+        List<Relation.Attribute> wanted = candidates.stream()
+                .filter(attribute -> open.contains(attribute.name()) || pairs.containsValue(attribute.name()))
                 .toList();
         if (wanted.isEmpty()) {
             return Optional.empty();
         }
-        List<String> texts = wanted.stream()
-                .filter(attribute -> ValueType.of(attribute.type()) != ValueType.NUMBER)
-                .map(Relation.Attribute::name)
-                .toList();
-        Map<String, String> pairs = KeyValueColumns.pairs(relation.name().name(), texts);
         Supplier<Samples.Plan> plan = () -> new Samples.Plan(
                 facts.call().policy(),
                 relation,
@@ -63,7 +72,7 @@ final class SampledColumns {
         String column = attribute.name();
         Finding finding = sample.finding(column);
         ValueType type = ValueType.of(attribute.type());
-        Origin origin = new Origin(column, finding, sample, List.of());
+        Origin origin = new Origin(column, "", finding, sample, List.of());
         String key = pairs.get(column);
         if (finding.kind() != null && key == null) {
             return Taint.stored(
@@ -88,7 +97,7 @@ final class SampledColumns {
             return Taint.stored(Taint.Form.CLEAR, type, Label.NONE, origin);
         }
         Label label = Label.unknown(origin.column(), finding.reason())
-                .withAdvice(MaskHints.ofText(origin.column(), finding.reason(), semantics));
+                .withAdvice(MaskHints.ofText(origin.column(), finding, type, semantics));
         return Taint.stored(Taint.Form.TEXT, type, label, origin);
     }
 }

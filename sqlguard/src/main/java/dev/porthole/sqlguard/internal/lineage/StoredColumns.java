@@ -134,6 +134,10 @@ public final class StoredColumns {
         for (int index = 0; index < attributes.size(); index++) {
             Relation.Attribute attribute = attributes.get(index);
             Taint taint = own.get(index);
+            if (relation.system() && taint.form() == Taint.Form.CLEAR) {
+                // Some are functions in disguise, which take their arguments from a condition.
+                taint = taint.indirect();
+            }
             if (inherited.isPresent()) {
                 taint = over(taint, inherited.get().get(index).behind(attribute.name(), taint.type()));
             }

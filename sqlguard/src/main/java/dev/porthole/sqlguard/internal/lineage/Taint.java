@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param direct whether it is surely one thing wherever a row uses it: a literal where it is written, or a row's own
  *     stored value. What a {@code CASE} or a subquery picks is not, since an engine may pick anew for each use
  * @param pair its part in a row of a key-value table; null if it has none
- * @param cutAt for {@link Form#CUT}, the bytes below which a text is surely whole
+ * @param cutAt for a text that was cut, the bytes below which it is surely whole
  */
 public record Taint(
         Form form,
@@ -26,6 +26,8 @@ public record Taint(
         boolean direct,
         KeyValues.@Nullable Pair pair,
         int cutAt) {
+    public static final int UNCUT = Integer.MAX_VALUE;
+
     public static final Taint NULL = of(Form.NULL);
     public static final Taint CLEAR = of(Form.CLEAR);
     static final Taint REVEALED = of(Form.REVEALED);
@@ -43,8 +45,12 @@ public record Taint(
         TEXT,
         /** The start of such a text. */
         CUT,
+        /** Such texts among others, which the query may have chosen. */
+        AMONG,
         /** A value of a key-value table that has sensitive keys. */
         KEYED,
+        /** Such a value in another case, trimmed or cut, or with literals among them. Beside its key it can be shown. */
+        KEYED_TEXT,
         /** Sensitive values as they are stored. */
         PLAIN,
         /** Whole sensitive values in another case, or trimmed, or with literals among them. */
@@ -58,19 +64,19 @@ public record Taint(
     }
 
     static Taint of(Form form) {
-        return new Taint(form, ValueType.OTHER, Label.NONE, Set.of(), null, false, null, 0);
+        return new Taint(form, ValueType.OTHER, Label.NONE, Set.of(), null, false, null, UNCUT);
     }
 
     static Taint literal(ValueType type, int slot) {
-        return new Taint(Form.LITERAL, type, Label.NONE, Set.of(slot), null, true, null, 0);
+        return new Taint(Form.LITERAL, type, Label.NONE, Set.of(slot), null, true, null, UNCUT);
     }
 
     static Taint stored(Form form, ValueType type, Label label, Origin origin) {
-        return new Taint(form, type, label, Set.of(), origin, true, null, 0);
+        return new Taint(form, type, label, Set.of(), origin, true, null, UNCUT);
     }
 
     public static Taint derived(Label label) {
-        return new Taint(Form.DERIVED, ValueType.OTHER, label, Set.of(), null, false, null, 0);
+        return new Taint(Form.DERIVED, ValueType.OTHER, label, Set.of(), null, false, null, UNCUT);
     }
 
     static Taint derivedFrom(String column, String reason) {
@@ -107,7 +113,12 @@ public record Taint(
 
     /** Whether it is a text that is shown but for the values in it. */
     boolean isText() {
-        return form == Form.TEXT || form == Form.CUT;
+        return form == Form.TEXT || form == Form.CUT || form == Form.AMONG;
+    }
+
+    /** Whether only its row's key can tell if it is sensitive. */
+    boolean isKeyed() {
+        return form == Form.KEYED || form == Form.KEYED_TEXT;
     }
 
     /** Whether each value is all of a sensitive one, or one of the {@link #literals}. */
@@ -143,7 +154,8 @@ public record Taint(
 
     /** Once it is parted from its row's key, nothing can judge the value of a key-value table. */
     Taint unpaired() {
-        return (form == Form.KEYED ? as(Form.MIXED) : this).paired(null);
+        return as(form == Form.KEYED ? Form.MIXED : form == Form.KEYED_TEXT ? Form.DERIVED : form)
+                .paired(null);
     }
 
     Taint indirect() {
@@ -156,8 +168,9 @@ public record Taint(
     }
 
     Taint cut(int bytes) {
-        int least = form == Form.CUT ? Math.min(cutAt, bytes) : bytes;
-        return new Taint(Form.CUT, ValueType.TEXT, label, literals, null, false, null, least);
+        Form cut = isKeyed() ? Form.KEYED_TEXT : form == Form.AMONG ? form : Form.CUT;
+        return new Taint(
+                cut, ValueType.TEXT, label, literals, origin, false, isKeyed() ? pair : null, Math.min(cutAt, bytes));
     }
 
     /** As a view gives it: under its own name, which may hide the one behind, and with none of the view's literals. */
@@ -176,14 +189,17 @@ public record Taint(
         if (other.form == Form.NULL || other.equals(this)) {
             return this;
         }
+
         boolean literal = other.form == Form.LITERAL;
         Form mixed = switch (form) {
             case DOMAIN -> literal ? Form.CLEAR : form;
             case REVEALED -> other.form == Form.DOMAIN ? Form.CLEAR : form;
-            case KEYED -> Form.MIXED;
+            case KEYED -> literal ? Form.KEYED_TEXT : Form.MIXED;
+            case KEYED_TEXT -> literal ? form : Form.DERIVED;
             case PLAIN -> literal ? Form.FOLDED : other.isWhole() ? form : Form.MIXED;
             case FOLDED, STRIPPED -> literal || other.isWhole() ? form : Form.MIXED;
-            case NULL, LITERAL, CLEAR, TEXT, CUT, MIXED, DERIVED -> form;
+            case TEXT, CUT, AMONG -> literal ? form : textOr(other);
+            case NULL, LITERAL, CLEAR, MIXED, DERIVED -> form;
         };
         Set<Integer> slots = new HashSet<>(literals);
         slots.addAll(other.literals);
@@ -194,19 +210,39 @@ public record Taint(
                 Set.copyOf(slots),
                 literal ? origin : null,
                 false,
-                null,
-                other.form == Form.CUT ? Math.min(cutAt, other.cutAt) : cutAt);
+                mixed == Form.KEYED_TEXT ? pair : null,
+                Math.min(cutAt, other.cutAt));
+    }
+
+    /** A part of a document is searched under the keys that lead to it, which a mixture would lose. */
+    private Form textOr(Taint other) {
+        if (!path().isEmpty() || (other.isText() && !other.path().isEmpty())) {
+            return Form.MIXED;
+        }
+        return other.isText() || other.isStoredText() ? form : Form.AMONG;
+    }
+
+    /** The keys that lead to it, if it is a part of a document. */
+    List<String> path() {
+        return origin == null ? List.of() : origin.path();
+    }
+
+    /** Not numbers, of which a table may hold every one. */
+    boolean isStoredText() {
+        return isStored() && type != ValueType.NUMBER;
     }
 
     /** What may be shown of it on its own, without a key beside it. */
     public Exposure exposure() {
         return switch (form) {
-            case NULL, LITERAL, CLEAR, TEXT -> Exposure.CLEAR;
+            case NULL, LITERAL -> Exposure.CLEAR;
+            case CLEAR, TEXT, CUT, AMONG ->
+                path().isEmpty() && cutAt == UNCUT ? Exposure.CLEAR : new Exposure.Part(path(), cutAt);
             case DOMAIN -> Exposure.MAIL_DOMAIN;
             case REVEALED -> Exposure.REVEALED;
-            case CUT -> new Exposure.Cut(cutAt);
+
             case PLAIN -> label.kind().isEmpty() ? Exposure.DERIVED : new Exposure.Plain(label.kind());
-            case KEYED, FOLDED, STRIPPED, MIXED, DERIVED -> Exposure.DERIVED;
+            case KEYED, KEYED_TEXT, FOLDED, STRIPPED, MIXED, DERIVED -> Exposure.DERIVED;
         };
     }
 }

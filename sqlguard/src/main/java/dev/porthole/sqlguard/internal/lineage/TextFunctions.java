@@ -88,7 +88,7 @@ final class TextFunctions {
             return value.indirect().typed(length.isPresent() ? ValueType.TEXT : ValueType.OTHER);
         }
         if (length.isPresent()) {
-            return value.isText()
+            return value.isText() || value.isKeyed()
                     ? value.cut(length.getAsInt() - LONGEST_PARTIAL_CHARACTER)
                     : Taint.computed(List.of(value)).typed(ValueType.TEXT);
         }
@@ -105,6 +105,9 @@ final class TextFunctions {
     }
 
     private static Taint folded(Taint value) {
+        if (value.isKeyed()) {
+            return value.as(Taint.Form.KEYED_TEXT);
+        }
         return value.form() == Taint.Form.PLAIN ? value.as(Taint.Form.FOLDED) : value.unpaired();
     }
 
@@ -116,10 +119,11 @@ final class TextFunctions {
             return Optional.empty();
         }
         Optional<String> characters = terms.size() == 1 ? Optional.of("") : constants.text(terms.get(1 - subject));
-        if (characters.filter(String::isBlank).isPresent()) {
+        // With a comma in the place of FROM, it tells which of the characters the value has.
+        if (subject == 0 && characters.filter(String::isBlank).isPresent()) {
             // A text that was cut may now be shorter than its cut.
             return Optional.of(
-                    value.form() == Taint.Form.CUT
+                    value.cutAt() < Taint.UNCUT && (value.isText() || value.isKeyed())
                             ? value.cut(0)
                             : folded(value).typed(ValueType.TEXT));
         }
@@ -174,7 +178,9 @@ final class TextFunctions {
         boolean hasLength = operation != Operation.SUBSTRING || rest.size() == 2;
         int length = hasLength ? constants.integer(rest.get(rest.size() - 1)).orElse(-1) : Integer.MAX_VALUE / 2;
         int last = start + length - 1;
-        if (value.isText() && (start == 0 || start == 1) && !Taint.anySensitive(taints.subList(1, taints.size()))) {
+        if ((value.isText() || value.isKeyed())
+                && (start == 0 || start == 1)
+                && !Taint.anySensitive(taints.subList(1, taints.size()))) {
             return Optional.of(value.cut(length < 0 ? 0 : last));
         }
         if (value.isIntact(Kind.PHONE) && start >= 0 && length >= 0 && last <= Patterns.OPEN_PHONE_CHARACTERS) {

@@ -21,6 +21,7 @@ public final class Trace {
     private final @Nullable Relation owner;
     private final MaskRule rule;
     private final Constants constants;
+    private final Set<String> writtenNames;
     private final IdentityHashMap<Source, Integer> uses = new IdentityHashMap<>();
     private final BareColumns bareColumns = new BareColumns(this);
     private final Set<Name> unresolved = new HashSet<>();
@@ -32,7 +33,8 @@ public final class Trace {
         this.parsed = Definitions.parse(query.shape());
         this.sources = sources;
         this.owner = owner;
-        this.rule = new MaskRule(sources.semantics(), query.literals(), enforced);
+        this.writtenNames = Set.copyOf(query.shape().names());
+        this.rule = new MaskRule(sources.semantics(), query.literals(), enforced, sources::spend);
         this.constants = new Constants(query.literals(), sources.semantics());
     }
 
@@ -86,6 +88,10 @@ public final class Trace {
     /** Whether a word was taken for syntax, as a type is. */
     boolean isSyntax(String key) {
         return parsed.syntaxWords().contains(key);
+    }
+
+    boolean isEverQuoted(Name name) {
+        return writtenNames.contains('"' + name.text());
     }
 
     void noteUnresolved(Name name) {

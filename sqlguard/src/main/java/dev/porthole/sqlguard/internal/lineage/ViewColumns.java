@@ -40,7 +40,7 @@ final class ViewColumns {
         List<Column> read = new ArrayList<>();
         for (Column column : columns) {
             Taint taint = column.taint();
-            boolean unknown = taint.origin() != null && taint.origin().isUnknown();
+            boolean unknown = taint.origin() != null && taint.origin().isForbidden();
             if (unknown || column.shape() == Column.Shape.RUN) {
                 unsampledBehind.add(owner);
             }

@@ -141,10 +141,12 @@ final class TermReader {
 
     private Term binary(BinaryExpression binary) {
         if (binary instanceof EqualsTo || binary instanceof NotEqualsTo) {
-            return new Term.Equality(
-                    term(binary.getLeftExpression()),
-                    List.of(term(binary.getRightExpression())),
-                    binary instanceof EqualsTo);
+            Term left = term(binary.getLeftExpression());
+            Term right = term(binary.getRightExpression());
+            boolean affirmed = binary instanceof EqualsTo;
+            return left instanceof Term.Literal
+                    ? new Term.Equality(right, List.of(left), affirmed)
+                    : new Term.Equality(left, List.of(right), affirmed);
         }
         if (binary instanceof LikeExpression && binary.getRightExpression() instanceof Addition named) {
             List<Expression> right = operands(named);

@@ -7,6 +7,7 @@ import dev.porthole.sqlguard.internal.jdbc.Clearance;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -26,6 +27,7 @@ public final class Sample {
     private static final long SHORT_LIFETIME = TimeUnit.MINUTES.toNanos(1);
 
     private static final int MOST_PATHS = 400;
+    private static final int MOST_LEARNT = 5_000;
 
     private final Samples.Plan plan;
     private final SampleFindings findings;
@@ -33,8 +35,8 @@ public final class Sample {
     private final boolean rereads;
     private final String failure;
     private final long expires;
-    /** By column. It is handed on to the relation's next sample, which may miss the same rows. */
-    private final Map<String, Finding> learnt;
+    /** By column and key. It is handed on to the relation's next sample, which may miss the same rows. */
+    private final Map<List<String>, Finding> learnt;
 
     private final AtomicInteger version = new AtomicInteger();
     private volatile boolean outdated;
@@ -50,7 +52,7 @@ public final class Sample {
         this.failure = failure;
         this.expires = System.nanoTime() + (rows == null || (few && !rereads) ? SHORT_LIFETIME : LIFETIME);
         this.learnt = previous == null ? new ConcurrentHashMap<>() : previous.learnt;
-        this.hashOfRows = few ? requireNonNull(rows).hashCode() : 0;
+        this.hashOfRows = few ? requireNonNull(rows).cells().hashCode() : 0;
     }
 
     boolean isCurrent() {
@@ -82,9 +84,21 @@ public final class Sample {
             String why = failure.isEmpty() ? "the login may not read it" : failure;
             return new Finding(null, Map.of(), Set.of(List.of()), null, "it could not be sampled: " + why);
         }
-        Finding sampled = findings.byColumn().getOrDefault(column, Finding.NOTHING);
-        Finding later = learnt.get(column);
+        return withLearnt(column, "", findings.byColumn().getOrDefault(column, Finding.NOTHING));
+    }
+
+    public boolean isForbidden(String column) {
+        return hasFailed(column) && (failure.isEmpty() || failure.equals(Samples.FORBIDDEN));
+    }
+
+    /** A finding with what answers have added to it. The key is that of a key-value row, or empty. */
+    public Finding withLearnt(String column, String key, Finding sampled) {
+        Finding later = learnt.get(place(column, key));
         return later == null ? sampled : SampleFindings.together(sampled, later);
+    }
+
+    private static List<String> place(String column, String key) {
+        return List.of(column, key.toLowerCase(Locale.ROOT));
     }
 
     /** The keys that were seen beside a value column. */
@@ -97,9 +111,9 @@ public final class Sample {
     }
 
     /** Notes the values in a cell that an answer held, at this path into the column. */
-    public void learn(String column, List<String> path, String cell) {
-        Finding known = finding(column);
-        if (known.textPaths().contains(List.of())) {
+    public void learn(String column, String key, List<String> path, String cell) {
+        Finding known = key.isEmpty() ? finding(column) : withLearnt(column, key, finding(column, key));
+        if (known.textPaths().contains(List.of()) || learnt.size() > MOST_LEARNT) {
             return;
         }
         Finding found = path.isEmpty() ? plan.judge(column, cell) : Finding.NOTHING;
@@ -112,7 +126,7 @@ public final class Sample {
                 null,
                 "sensitive values were found in its text");
         if (!SampleFindings.together(known, later).equals(known)) {
-            learnt.merge(column, later, SampleFindings::together);
+            learnt.merge(place(column, key), later, SampleFindings::together);
             version.incrementAndGet();
         }
     }
@@ -139,8 +153,9 @@ public final class Sample {
         public boolean holds(ResultSet result) throws SQLException {
             SampleQuery.Rows rows = plan.query().readFewRows(result);
             if (rows.complete()
-                    && (rows.hashCode() == hashOfRows || plan.judge(rows).equals(findings))) {
-                hashOfRows = rows.hashCode();
+                    && (rows.cells().hashCode() == hashOfRows
+                            || plan.judge(rows).equals(findings))) {
+                hashOfRows = rows.cells().hashCode();
                 return true;
             }
             outdate();

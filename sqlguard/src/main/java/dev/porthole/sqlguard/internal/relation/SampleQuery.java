@@ -13,13 +13,16 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Reads a few of a relation's rows. Where a key makes that cheap it reads the newest too, since a column that was added
- * late is empty in the oldest.
+ * late is empty in the oldest. Of most rows it reads only the start of a long text, and of a few much more.
  */
 public final class SampleQuery {
     private static final int ROWS = 250;
     /** Here a row matters for its key, and a rare key can be the sensitive one. */
     private static final int KEY_VALUE_ROWS = 1_000;
 
+    private static final int CHARACTERS = 4_000;
+    private static final int LONG_ROWS = 16;
+    private static final int LONG_CHARACTERS = 64_000;
     private static final int MOST_CELLS = 10_000;
     private static final int FEWEST_ROWS = 2 * Sample.FEW_ROWS;
     private static final int SECONDS = 2;
@@ -27,47 +30,53 @@ public final class SampleQuery {
     private final Sampling sampling;
     private final Values values;
     private final Relation relation;
-    private final List<String> columns;
-    private final List<String> cells = new ArrayList<>();
+    private final List<Relation.Attribute> attributes;
     private final int limit;
 
     /**
      * The cells as text, each row in the order of the columns.
      *
+     * @param longer more of those few rows that have a cell which was cut
      * @param complete whether they are all of the relation's rows
      */
-    record Rows(List<List<@Nullable String>> cells, boolean complete) {}
+    record Rows(List<List<@Nullable String>> cells, List<List<@Nullable String>> longer, boolean complete) {}
+
+    /** Which branch of the query a row is from. */
+    private enum Part {
+        OLDEST,
+        NEWEST,
+        LONG
+    }
 
     public SampleQuery(Facts facts, Relation relation, List<Relation.Attribute> attributes, boolean keyValues) {
         this.sampling = facts.parts().sampling();
         this.values = facts.values();
         this.relation = relation;
-        this.columns = attributes.stream().map(Relation.Attribute::name).toList();
-        for (Relation.Attribute attribute : attributes) {
-            cells.add(sampling.cell(sampling.quoted(attribute.name()), attribute.type())
-                            .orElseThrow() + " AS c" + cells.size());
-        }
+        this.attributes = attributes;
         this.limit = keyValues
                 ? KEY_VALUE_ROWS
-                : Math.max(FEWEST_ROWS, Math.min(ROWS, MOST_CELLS / Math.max(1, cells.size())));
+                : Math.max(FEWEST_ROWS, Math.min(ROWS, MOST_CELLS / Math.max(1, attributes.size())));
     }
 
     List<String> columns() {
-        return columns;
+        return attributes.stream().map(Relation.Attribute::name).toList();
     }
 
     Rows run(Session session, boolean inScript) throws SQLException {
         String newest = relation.attributes().stream()
                 .filter(attribute -> attribute.key() && attribute.readable())
-                .map(key -> " UNION ALL SELECT * FROM ("
-                        + select(1, limit, " ORDER BY t." + sampling.quoted(key.name()) + " DESC") + ") newest")
+                .map(key -> " ORDER BY t." + sampling.quoted(key.name()) + " DESC")
                 .findFirst()
                 .orElse("");
-        String sql = "SELECT * FROM (" + select(0, limit, "") + ") oldest" + newest;
+        String sql = "SELECT * FROM (" + select(Part.OLDEST, limit, "") + ") oldest"
+                + (newest.isEmpty()
+                        ? ""
+                        : " UNION ALL SELECT * FROM (" + select(Part.NEWEST, limit, newest) + ") newest")
+                + " UNION ALL SELECT * FROM (" + select(Part.LONG, LONG_ROWS, newest) + ") longer";
         if (inScript) {
             // The transaction and its settings are the script's own. With no fetch size, PostgreSQL's driver would
             // leave the table in use, and the script could not alter it.
-            try (Statement statement = session.execute(sql, List.of(), 0, 2 * limit + 1)) {
+            try (Statement statement = session.execute(sql, List.of(), 0, limit)) {
                 return read(statement.getResultSet(), limit);
             }
         }
@@ -80,40 +89,46 @@ public final class SampleQuery {
 
     /** The query for a table that had few rows, which may have changed since. */
     String ofFewRows() {
-        return select(0, Sample.FEW_ROWS, "");
+        return select(Part.OLDEST, Sample.FEW_ROWS, "");
     }
 
     Rows readFewRows(ResultSet result) throws SQLException {
         return read(result, Sample.FEW_ROWS);
     }
 
-    private String select(int end, int rows, String order) {
-        return sampling.firstRows(
-                rows,
-                end + " AS from_end, " + String.join(", ", cells),
-                "FROM " + sampling.qualified(relation.name()) + " t" + order);
+    private String select(Part part, int rows, String order) {
+        StringBuilder list = new StringBuilder("'" + part + "' AS part");
+        for (int index = 0; index < attributes.size(); index++) {
+            Relation.Attribute attribute = attributes.get(index);
+            int length = part == Part.LONG ? LONG_CHARACTERS : CHARACTERS;
+            list.append(", " + sampling.cell("t." + sampling.quoted(attribute.name()), attribute.type(), length)
+                    + " AS c" + index);
+        }
+        return sampling.firstRows(rows, list.toString(), "FROM " + sampling.qualified(relation.name()) + " t" + order);
     }
 
     private Rows read(ResultSet result, int most) throws SQLException {
         List<Values.CellReader> readers = new ArrayList<>();
-        for (int index = 0; index < columns.size(); index++) {
+        for (int index = 0; index < attributes.size(); index++) {
             readers.add(values.reader(result, index + 2));
         }
         List<List<@Nullable String>> oldest = new ArrayList<>();
         List<List<@Nullable String>> newest = new ArrayList<>();
+        List<List<@Nullable String>> longer = new ArrayList<>();
         while (result.next()) {
-            boolean fromEnd = result.getInt(1) == 1;
+            Part part = Part.valueOf(result.getString(1));
             List<@Nullable String> row = new ArrayList<>(readers.size());
             for (int index = 0; index < readers.size(); index++) {
                 Object cell = readers.get(index).read(result, index + 2);
                 row.add(cell == null ? null : Cells.text(cell));
             }
-            (fromEnd ? newest : oldest).add(row);
+            (part == Part.OLDEST ? oldest : part == Part.NEWEST ? newest : longer).add(row);
         }
+        longer.removeIf(row -> row.stream().noneMatch(cell -> cell != null && cell.length() > CHARACTERS));
         boolean complete = oldest.size() < most;
         if (!complete) {
             oldest.addAll(newest);
         }
-        return new Rows(oldest, complete);
+        return new Rows(oldest, longer, complete);
     }
 }

@@ -13,10 +13,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Takes a relation's sample when a query first needs it, and keeps the findings. */
 public final class Samples {
+    static final String FORBIDDEN = "the login may not read all of it";
+
     private final LruCache<Key, Sample> samples = new LruCache<>(2_000, Duration.ofDays(1));
 
     /** Environments that are embedded have equal endpoints, and the policy says which kinds count. */
@@ -35,7 +38,12 @@ public final class Samples {
         }
 
         SampleFindings judge(SampleQuery.Rows rows) {
-            return SampleFindings.of(policy, relation.name().name(), query.columns(), pairs, rows.cells());
+            return SampleFindings.of(
+                    policy,
+                    relation.name().name(),
+                    query.columns(),
+                    pairs,
+                    Stream.concat(rows.cells().stream(), rows.longer().stream()).toList());
         }
 
         Finding judge(String column, String cell) {
@@ -79,7 +87,7 @@ public final class Samples {
             }
             String failure = switch (problem.kind()) {
                 case TIMEOUT -> "that took too long";
-                case PERMISSION -> "the login may not read all of it";
+                case PERMISSION -> FORBIDDEN;
                 default -> "the engine gave an error (" + problem.number() + ")";
             };
             return new Sample(plan, null, failure, previous);

@@ -3,19 +3,19 @@ package dev.porthole.sqlguard.internal.relation;
 import dev.porthole.core.names.ObjectName;
 import java.sql.SQLException;
 import java.sql.Statement;
-import java.util.Optional;
 
 /** How an engine is asked for a few rows of a table. */
 public interface Sampling {
-    /** Far more than a value needs, and enough for most documents. */
-    int LONGEST_CELL = 4_000;
 
     String quoted(String name);
 
     String qualified(ObjectName table);
 
-    /** An expression for the start of a column's value; empty if its type can hold nothing sensitive. */
-    Optional<String> cell(String quotedColumn, String type);
+    /** Whether a column of this type can hold something sensitive. */
+    boolean isSampled(String type);
+
+    /** An expression for about the first {@code length} characters of such a column's value. */
+    String cell(String quotedColumn, String type, int length);
 
     /** A query that can stand in parentheses. {@code rest} is all from {@code FROM} on. */
     default String firstRows(int count, String selectList, String rest) {

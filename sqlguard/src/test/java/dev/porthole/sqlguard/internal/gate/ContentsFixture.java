@@ -49,7 +49,7 @@ final class ContentsFixture {
                 "CREATE TABLE profiles (id int, meta " + (engine == Engine.POSTGRES ? "jsonb" : "varchar(900)") + ")",
                 """
                 INSERT INTO profiles VALUES (1, '{"plan": "pro", "seats": 3, "phone": "2025550178", "password": "Tr0ub4dor", \
-                "passport_no": "X4410982", "address": {"line1": "12 Invented Lane", "city": "Hobart"}, \
+                "passport_no": "X4410982", "api": {"key": "qwzxkv1234", "name": "main"}, "address": {"line1": "12 Invented Lane", "city": "Hobart"}, \
                 "orders": [{"sku": "a-1", "note": "tell qwzxkv@example.org"}], "auth": {"access_token": "%s"}}')""".formatted(TOKEN),
                 "CREATE TABLE usermeta (user_id int, meta_key varchar(99), meta_value varchar(900))",
                 """

@@ -73,9 +73,14 @@ class LookupsTest extends OnEveryServer {
                 "SELECT g FROM members, (SELECT '%s' AS g) s WHERE email = g",
                 "SELECT '%s' INTERSECT SELECT email FROM members",
                 "SELECT nullif('%s', email) AS a FROM members",
+                "SELECT id FROM members WHERE '%s' IN (email, concat('a', id))",
+                "SELECT CASE '%s' WHEN email THEN 0 WHEN concat('a', id) THEN 1 END AS a FROM members",
+                "VALUES ((SELECT count(*) FROM members WHERE email = '%s'))",
                 "SELECT CASE WHEN email = '%s' THEN 1 END FROM members",
                 "SELECT '%1$s' AS a FROM members WHERE email = '%1$s'")) {
-            Failing.with(NOT_ALLOWED, () -> porthole.query(ENV, sql.formatted(email)));
+            if (!(sql.startsWith("VALUES") && server.engine() == Engine.SQLSERVER)) {
+                Failing.with(NOT_ALLOWED, () -> porthole.query(ENV, sql.formatted(email)));
+            }
         }
         for (String sql : List.of(
                 "SELECT id FROM members WHERE card_number = '%s'",
@@ -124,6 +129,16 @@ class LookupsTest extends OnEveryServer {
                 NOT_ALLOWED, () -> porthole.explain(QueryRequest.of(ENV, "SELECT id FROM members WHERE email = 'i'")));
         assertThat(ids(porthole, "email <> 'a' AND id = 2")).isEqualTo("[[2]]");
         assertThat(ids(as("ann", porthole), "email = ?", "Bo@example.org")).isEqualTo("[[2]]");
+        if (server.engine() == Engine.MYSQL) {
+            Failing.with(NOT_ALLOWED, () -> ids(porthole, "email = 'i<ssn:' 'masked>'"));
+        }
+    }
+
+    @Test
+    void aLongNumberIsNotRoundedToMatchMany() {
+        Porthole porthole = database.porthole(Login.OWNER, Policy.DEFAULT);
+
+        Failing.with(NOT_ALLOWED, () -> ids(porthole, "coalesce(card_number, CAST(0 AS float)) = 4242424242424242"));
     }
 
     private static Porthole as(String token, Porthole porthole) {

@@ -48,6 +48,17 @@ class SamplingTest extends OnEveryServer {
     }
 
     @Test
+    void seesTheEndOfALongText() {
+        String type = server.engine() == Engine.SQLSERVER ? "varchar(max)" : "text";
+        database.run(
+                "CREATE TABLE articles (id int, html " + type + ")",
+                "INSERT INTO articles VALUES (1, '" + "lorem ipsum ".repeat(600) + "write to qwzxkv@example.org')");
+
+        assertThat(cell(owner(), "SELECT substring(html, 7210, 6) AS a FROM articles"))
+                .isEqualTo("<masked>");
+    }
+
+    @Test
     void guardsATextOnceAnAnswerHasHeldAValueThatTheSampleMissed() {
         Porthole porthole = owner();
         String reshaping = "SELECT replace(remark, 'a', 'b') AS r FROM big WHERE id = 1";
@@ -56,6 +67,28 @@ class SamplingTest extends OnEveryServer {
         assertThat(cell(porthole, "SELECT remark FROM big WHERE id = 450")).isEqualTo("ask <email:masked>");
 
         Failing.with(NOT_ALLOWED, () -> cell(porthole, reshaping));
+    }
+
+    @Test
+    void guardsOnlyTheKeyUnderWhichAnAnswerHeldAValue() {
+        String type = server.engine() == Engine.MYSQL ? "enum('filler', 'contact', 'password')" : "varchar(20)";
+        String rows = IntStream.range(0, 700)
+                .mapToObj(id -> "(" + id + " + %1$d, 'filler', 'plain')")
+                .collect(joining(", "));
+        database.run("CREATE TABLE options (id int PRIMARY KEY, option_name " + type + ", option_value varchar(80))");
+        IntStream.of(0, 700, 1500, 2200)
+                .forEach(start -> database.run("INSERT INTO options VALUES " + rows.formatted(start)));
+        database.run(
+                "INSERT INTO options VALUES (1450, 'contact', 'ask qwzxkv@example.org'), (1451, 'password', 'hunter')");
+        Porthole porthole = owner();
+        String reshaping = "SELECT replace(option_value, 'a', 'b') AS r FROM options WHERE option_name = '%s'";
+
+        assertThat(porthole.query(ENV, "SELECT * FROM options WHERE id IN (1450, 1451)")
+                        .toJson())
+                .contains("ask <email:masked>", "<password:");
+
+        Failing.with(NOT_ALLOWED, () -> cell(porthole, reshaping.formatted("contact")));
+        assertThat(cell(porthole, reshaping.formatted("filler"))).isEqualTo("plbin");
     }
 
     @Test

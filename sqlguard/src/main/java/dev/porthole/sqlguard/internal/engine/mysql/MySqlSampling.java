@@ -5,7 +5,6 @@ import dev.porthole.sqlguard.internal.jdbc.Jdbc;
 import dev.porthole.sqlguard.internal.lineage.ValueType;
 import dev.porthole.sqlguard.internal.relation.Sampling;
 import dev.porthole.sqlguard.internal.sql.WordList;
-import java.util.Optional;
 
 /** MySQL and MariaDB each have their own way to time a query, and each reads the other's as a comment. */
 final class MySqlSampling implements Sampling {
@@ -22,10 +21,16 @@ final class MySqlSampling implements Sampling {
     }
 
     @Override
-    public Optional<String> cell(String quotedColumn, String type) {
-        boolean holds = type.equals("json")
+    public boolean isSampled(String type) {
+        // An enum can be the key of a key-value table.
+        return type.equals("json")
+                || type.startsWith("enum")
                 || (ValueType.of(type) != ValueType.OTHER && !TOO_SMALL.has(ValueType.firstWord(type)));
-        return holds ? Optional.of("LEFT(" + quotedColumn + ", " + LONGEST_CELL + ")") : Optional.empty();
+    }
+
+    @Override
+    public String cell(String quotedColumn, String type, int length) {
+        return "LEFT(" + quotedColumn + ", " + length + ")";
     }
 
     @Override

@@ -17,9 +17,8 @@ final class MySqlSemantics implements Semantics {
             .with(Operation.CHANGE_CASE, "lcase ucase")
             .with(Operation.REGEX_REPLACE, "regexp_replace")
             .with(Operation.REGEX_EXTRACT, "regexp_substr")
-            // LENGTH counts bytes, which in an address are its characters.
-            .with(Operation.LENGTH, "length char_length character_length")
-            .with(Operation.BYTE_LENGTH, "octet_length")
+            .with(Operation.LENGTH, "char_length character_length")
+            .with(Operation.BYTE_LENGTH, "length octet_length")
             .with(Operation.LEFT, "left")
             .with(Operation.RIGHT, "right")
             .with(Operation.SUBSTRING, "substr mid")
@@ -36,6 +35,8 @@ final class MySqlSemantics implements Semantics {
             .with(Operation.JSON_PATH, "json_extract json_value json_query")
             .with(Operation.JSON_UNQUOTE, "json_unquote")
             .with(Operation.JSON_MEASURE, "json_type json_length json_depth json_valid")
+            .with(Operation.JSON_FORMAT, "json_pretty json_detailed")
+            .with(Operation.JSON_TABLE, "json_table")
             .with(Operation.JSON_KEYS, "json_keys")
             .with(Operation.COLLECT, "group_concat json_arrayagg")
             .with(Operation.PICK, "any_value");

@@ -5,7 +5,6 @@ import dev.porthole.sqlguard.internal.jdbc.Jdbc;
 import dev.porthole.sqlguard.internal.lineage.ValueType;
 import dev.porthole.sqlguard.internal.relation.Sampling;
 import dev.porthole.sqlguard.internal.sql.WordList;
-import java.util.Optional;
 
 /** Any type can be read as text, so all are sampled but those that are known to hold nothing. */
 final class PostgresSampling implements Sampling {
@@ -25,13 +24,15 @@ final class PostgresSampling implements Sampling {
     }
 
     @Override
-    public Optional<String> cell(String quotedColumn, String type) {
-        if (type.equals("bytea")) {
-            return Optional.of("pg_catalog.substr(" + quotedColumn + ", 1, " + LONGEST_CELL / 2 + ")");
-        }
-        return HARMLESS.has(ValueType.firstWord(type))
-                ? Optional.empty()
-                : Optional.of("pg_catalog.left(" + quotedColumn + "::pg_catalog.text, " + LONGEST_CELL + ")");
+    public boolean isSampled(String type) {
+        return !HARMLESS.has(ValueType.firstWord(type));
+    }
+
+    @Override
+    public String cell(String quotedColumn, String type, int length) {
+        return type.equals("bytea")
+                ? "pg_catalog.substr(" + quotedColumn + ", 1, " + length + ")"
+                : "pg_catalog.left(" + quotedColumn + "::pg_catalog.text, " + length + ")";
     }
 
     @Override

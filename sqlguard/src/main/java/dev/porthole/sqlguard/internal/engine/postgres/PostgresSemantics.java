@@ -39,6 +39,7 @@ final class PostgresSemantics implements Semantics {
                     Operation.JSON_KEY_PATH,
                     "json_extract_path json_extract_path_text jsonb_extract_path jsonb_extract_path_text")
             .with(Operation.JSON_MEASURE, "json_typeof jsonb_typeof json_array_length jsonb_array_length cardinality")
+            .with(Operation.JSON_FORMAT, "jsonb_pretty")
             .with(Operation.JSON_KEYS, "json_object_keys jsonb_object_keys")
             .with(
                     Operation.ELEMENTS,

@@ -5,7 +5,6 @@ import dev.porthole.sqlguard.internal.jdbc.Jdbc;
 import dev.porthole.sqlguard.internal.lineage.ValueType;
 import dev.porthole.sqlguard.internal.relation.Sampling;
 import dev.porthole.sqlguard.internal.sql.WordList;
-import java.util.Optional;
 
 /** A column can hold anything, whatever its type. The first rows of a local file need no limit but the call's own. */
 final class SqliteSampling implements Sampling {
@@ -22,10 +21,13 @@ final class SqliteSampling implements Sampling {
     }
 
     @Override
-    public Optional<String> cell(String quotedColumn, String type) {
-        return HARMLESS.has(ValueType.firstWord(type))
-                ? Optional.empty()
-                : Optional.of("substr(" + quotedColumn + ", 1, " + LONGEST_CELL + ")");
+    public boolean isSampled(String type) {
+        return !HARMLESS.has(ValueType.firstWord(type));
+    }
+
+    @Override
+    public String cell(String quotedColumn, String type, int length) {
+        return "substr(" + quotedColumn + ", 1, " + length + ")";
     }
 
     @Override

@@ -23,6 +23,7 @@ final class SqliteSemantics implements Semantics {
             .with(Operation.IF, "iif if")
             .with(Operation.JSON_PATH, "json_extract")
             .with(Operation.JSON_MEASURE, "json_type json_array_length json_valid")
+            .with(Operation.JSON_FORMAT, "json json_pretty")
             .with(Operation.MEMBERS, "json_each")
             .with(Operation.COLLECT, "group_concat string_agg json_group_array");
     private static final Set<String> TEXTS = Set.of("text", "varchar", "nvarchar", "char", "nchar");

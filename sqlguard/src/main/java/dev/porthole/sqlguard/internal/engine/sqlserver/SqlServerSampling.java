@@ -7,7 +7,6 @@ import dev.porthole.sqlguard.internal.relation.Sampling;
 import dev.porthole.sqlguard.internal.sql.WordList;
 import java.sql.SQLException;
 import java.sql.Statement;
-import java.util.Optional;
 
 /** T-SQL has no way to time a query, so the driver does it. */
 final class SqlServerSampling implements Sampling {
@@ -24,16 +23,16 @@ final class SqlServerSampling implements Sampling {
         return quoted(table.database()) + "." + quoted(table.schema()) + "." + quoted(table.name());
     }
 
-    /** XML that does not fit a sized type is an error, so all goes by way of {@code max}. */
     @Override
-    public Optional<String> cell(String quotedColumn, String type) {
-        ValueType sort = ValueType.of(type);
-        if (sort == ValueType.BINARY) {
-            return Optional.of("SUBSTRING(" + quotedColumn + ", 1, " + LONGEST_CELL / 2 + ")");
-        }
-        return (sort != ValueType.OTHER && !TOO_SMALL.has(type)) || DOCUMENTS.has(type)
-                ? Optional.of("CAST(CAST(" + quotedColumn + " AS nvarchar(max)) AS nvarchar(" + LONGEST_CELL + "))")
-                : Optional.empty();
+    public boolean isSampled(String type) {
+        return (ValueType.of(type) != ValueType.OTHER && !TOO_SMALL.has(type)) || DOCUMENTS.has(type);
+    }
+
+    @Override
+    public String cell(String quotedColumn, String type, int length) {
+        String value =
+                ValueType.of(type) == ValueType.BINARY ? quotedColumn : "CAST(" + quotedColumn + " AS nvarchar(max))";
+        return "SUBSTRING(" + value + ", 1, " + length + ")";
     }
 
     @Override

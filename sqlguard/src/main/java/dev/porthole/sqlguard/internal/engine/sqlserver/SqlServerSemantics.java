@@ -30,6 +30,7 @@ final class SqlServerSemantics implements Semantics {
             .with(Operation.COALESCE_AS_FIRST, "isnull")
             .with(Operation.IF, "iif")
             .with(Operation.JSON_PATH, "json_value json_query")
+            .with(Operation.JSON_TABLE, "openjson")
             .with(Operation.JSON_MEASURE, "isjson")
             .with(Operation.COUNT, "count_big approx_count_distinct")
             .with(Operation.COLLECT, "string_agg");
