@@ -1,9 +1,11 @@
 package dev.porthole.distribution;
 
 import static com.tngtech.archunit.base.DescribedPredicate.not;
+import static com.tngtech.archunit.core.domain.JavaAccess.Predicates.targetOwner;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.belongToAnyOf;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.type;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
@@ -16,28 +18,52 @@ import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import com.tngtech.archunit.library.dependencies.SliceAssignment;
+import com.tngtech.archunit.library.dependencies.SliceIdentifier;
+import dev.porthole.core.Engine;
+import dev.porthole.core.Porthole;
 import dev.porthole.core.spi.Databases;
 import dev.porthole.core.spi.Ports;
 import dev.porthole.sqlguard.internal.Engines;
 import java.io.IOException;
 import java.io.Serializable;
 import java.io.UncheckedIOException;
+import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.NullMarked;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Holds the rules of docs/architecture.md. */
 class ArchitectureTest {
     private static final String CORE = "dev.porthole.core..";
     private static final String SQLGUARD = "dev.porthole.sqlguard..";
-    private static final String ENGINES = "dev.porthole.sqlguard.internal.engine";
+    private static final String SQLGUARD_INTERNAL = "dev.porthole.sqlguard.internal";
+    private static final String ENGINES = SQLGUARD_INTERNAL + ".engine";
     private static final String[] ADAPTERS = {"dev.porthole.mcp..", "dev.porthole.cli..", "dev.porthole.setup.."};
+
+    /** The packages of sqlguard, highest first. Those of one layer do not use each other. */
+    private static final List<String> LAYERS = List.of(
+            "engine",
+            "query script catalog diagnose backup",
+            "gate",
+            "lineage",
+            "relation",
+            "parse jdbc",
+            "guard",
+            "sql contents folder");
+
+    private static final Pattern COMPARISON = Pattern.compile(
+            "[=!]=\\s*Engine\\.\\w+|\\bEngine\\.\\w+\\s*([=!]=|\\.equals)|\\.equals\\(Engine\\.|[eE]ngine(\\(\\))?\\s*[=!]=(?!\\s*null)");
 
     private static JavaClasses product;
 
@@ -113,21 +139,102 @@ class ArchitectureTest {
                 .that()
                 .resideInAnyPackage(ADAPTERS)
                 .should()
-                .dependOnClassesThat(resideInAPackage("dev.porthole.core.internal..")
-                        .and(not(resideInAPackage("dev.porthole.core.internal.text")))
-                        .or(belongToAnyOf(Ports.class, Databases.class)))
+                .dependOnClassesThat(belongToAnyOf(Ports.class, Databases.class))
                 .check(product);
     }
 
-    @Test
-    void theDistributionUsesNoModulesInternals() {
+    @ParameterizedTest
+    @ValueSource(strings = {"core", "sqlguard", "credentials", "mcp", "cli", "setup", "distribution"})
+    void noModuleUsesAnothersInternals(String module) {
         noClasses()
                 .that()
-                .resideInAPackage("dev.porthole.distribution..")
+                .resideOutsideOfPackage("dev.porthole." + module + "..")
                 .should()
                 .dependOnClassesThat()
-                .resideInAPackage("dev.porthole..internal..")
+                .resideInAPackage("dev.porthole." + module + "..internal..")
                 .check(product);
+    }
+
+    /** The released API has the front door in one package with the types that all of core uses, so it counts apart. */
+    @ParameterizedTest
+    @ValueSource(strings = {"core", "sqlguard", "credentials", "cli", "setup"})
+    void packagesFormNoCycle(String module) {
+        SliceAssignment packages = new SliceAssignment() {
+            @Override
+            public SliceIdentifier getIdentifierOf(JavaClass type) {
+                return belongToAnyOf(Porthole.class).test(type)
+                        ? SliceIdentifier.of("Porthole")
+                        : SliceIdentifier.of(type.getPackageName());
+            }
+
+            @Override
+            public String getDescription() {
+                return "packages";
+            }
+        };
+        slices().assignedFrom(packages)
+                .should()
+                .beFreeOfCycles()
+                .check(product.that(resideInAPackage("dev.porthole." + module + "..")));
+    }
+
+    @Test
+    void eachPackageOfSqlguardUsesOnlyTheLayersBelowIt() {
+        classes()
+                .that()
+                .resideInAPackage(SQLGUARD_INTERNAL + ".*..")
+                .should()
+                .resideInAnyPackage(packages(LAYERS))
+                .check(product);
+        for (int layer = 0; layer < LAYERS.size(); layer++) {
+            for (String own : packages(LAYERS.subList(layer, layer + 1))) {
+                noClasses()
+                        .that()
+                        .resideInAPackage(own)
+                        .should()
+                        .dependOnClassesThat(resideInAPackage(SQLGUARD)
+                                .and(not(resideInAPackage(own)))
+                                .and(not(resideInAnyPackage(packages(LAYERS.subList(layer + 1, LAYERS.size()))))))
+                        .check(product);
+            }
+        }
+    }
+
+    private static String[] packages(List<String> layers) {
+        return layers.stream()
+                .flatMap(layer -> Arrays.stream(layer.split(" ")))
+                .map(name -> SQLGUARD_INTERNAL + "." + name + "..")
+                .toArray(String[]::new);
+    }
+
+    /** A switch over engines names no constant in its own bytecode, but calls {@code ordinal}. */
+    @Test
+    void sqlguardNeverAsksWhichEngineItHas() {
+        noClasses()
+                .that(resideInAPackage(SQLGUARD)
+                        .and(not(resideInAPackage(ENGINES + ".*..")))
+                        .and(not(belongToAnyOf(Engines.class))))
+                .should()
+                .accessFieldWhere(targetOwner(type(Engine.class)))
+                .orShould()
+                .callMethod(Engine.class, "ordinal")
+                .check(product);
+    }
+
+    /** ArchUnit does not see a comparison, so this reads the source. */
+    @ParameterizedTest
+    @ValueSource(strings = {"sqlguard", "credentials", "adapter-mcp", "adapter-cli", "setup-web"})
+    void noCodeComparesAnEngine(String module) throws IOException {
+        List<String> comparisons = new ArrayList<>();
+        try (Stream<Path> files = Files.walk(Path.of("..", module, "src/main/java"))) {
+            for (Path source : files.filter(Files::isRegularFile).toList()) {
+                COMPARISON
+                        .matcher(Files.readString(source))
+                        .results()
+                        .forEach(found -> comparisons.add(source.getFileName() + ": " + found.group()));
+            }
+        }
+        assertThat(comparisons).isEmpty();
     }
 
     @Test
