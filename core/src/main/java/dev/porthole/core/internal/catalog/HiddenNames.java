@@ -1,10 +1,8 @@
 package dev.porthole.core.internal.catalog;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.porthole.core.Engine;
 import dev.porthole.core.names.ObjectName;
-import dev.porthole.core.names.TypedName;
+import dev.porthole.core.spi.SqlChecker;
 import dev.porthole.core.spi.catalog.Catalog;
 import dev.porthole.core.spi.catalog.CatalogObject;
 import dev.porthole.core.spi.catalog.Kind;
@@ -16,8 +14,6 @@ import java.util.Locale;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /**
  * Finds the names of hidden objects in text. It goes by words and not by grammar, since a routine's body may be in any
@@ -27,15 +23,22 @@ final class HiddenNames {
     private static final String PLACEHOLDER = "<hidden>";
     private static final Pattern WORD = Pattern.compile("[\\p{L}\\p{N}_$]++");
 
+    private final SqlChecker checker;
     private final Engine engine;
     private final String database;
     private final Predicate<ObjectName> nameIsShown;
     private final Set<String> words = new HashSet<>();
     private final List<String> phrases = new ArrayList<>();
-    private final Set<String> shownNames = new HashSet<>(Set.of("inserted", "deleted"));
+    private final Set<String> shownNames = new HashSet<>();
     private final Set<String> schemas = new HashSet<>();
 
-    HiddenNames(Engine engine, Catalog catalog, Predicate<CatalogObject> isShown, Predicate<ObjectName> nameIsShown) {
+    HiddenNames(
+            SqlChecker checker,
+            Engine engine,
+            Catalog catalog,
+            Predicate<CatalogObject> isShown,
+            Predicate<ObjectName> nameIsShown) {
+        this.checker = checker;
         this.engine = engine;
         this.database = catalog.database();
         this.nameIsShown = nameIsShown;
@@ -49,33 +52,18 @@ final class HiddenNames {
     }
 
     boolean mayAppearIn(String sql) {
-        String names = ReservedWords.blankedIn(engine, sql);
+        String names = checker.withoutKeywords(engine, sql);
         return !removedFrom(names, Set.of()).equals(names)
-                || switch (engine) {
-                    case SQLSERVER, MYSQL -> namesAnUnlistedOne(sql);
-                    case POSTGRES, SQLITE -> false;
-                };
+                || (engine.namesReachOtherDatabases() && namesAnUnlistedOne(sql));
     }
 
     /**
      * Where SQL can reach other databases, and a catalog lists only what the login has a grant on, a hidden object need
-     * not be in the list. So the names that stand where an object is due are held against the policy itself.
+     * not be in the list. So the names that stand where an object is due are checked against the policy itself.
      */
     private boolean namesAnUnlistedOne(String sql) {
-        Set<String> commonTables =
-                References.commonTables(sql).map(HiddenNames::lower).collect(Collectors.toSet());
-        Stream<TypedName> due = References.whereAnObjectIsDue(sql)
-                .filter(name -> name.schema() != null
-                        || name.database() != null
-                        || !(shownNames.contains(lower(name.name())) || commonTables.contains(lower(name.name()))));
-        Stream<TypedName> elsewhere = References.ofThreeParts(sql)
-                .filter(name ->
-                        engine == Engine.SQLSERVER && !schemas.contains(lower(String.valueOf(name.database()))));
-        return Stream.concat(due, elsewhere).anyMatch(name -> {
-            String itsDatabase = requireNonNullElse(name.databaseOn(engine), database);
-            String schema = engine == Engine.MYSQL ? itsDatabase : requireNonNullElse(name.schema(), "dbo");
-            return !nameIsShown.test(new ObjectName(itsDatabase, schema, name.name()));
-        });
+        return !checker.unlistedObjects(engine, sql, new SqlChecker.Listed(database, schemas, shownNames)).stream()
+                .allMatch(nameIsShown);
     }
 
     String removedFrom(String text, Set<String> ownNames) {

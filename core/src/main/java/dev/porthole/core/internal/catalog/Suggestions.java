@@ -1,5 +1,6 @@
 package dev.porthole.core.internal.catalog;
 
+import dev.porthole.core.names.NameWords;
 import dev.porthole.core.names.NearMisses;
 import java.util.Comparator;
 import java.util.LinkedHashMap;

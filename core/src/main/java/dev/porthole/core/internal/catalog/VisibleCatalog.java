@@ -4,6 +4,7 @@ import dev.porthole.core.names.ObjectName;
 import dev.porthole.core.policy.Visibility;
 import dev.porthole.core.spi.Call;
 import dev.porthole.core.spi.Ports;
+import dev.porthole.core.spi.SqlChecker;
 import dev.porthole.core.spi.catalog.Catalog;
 import dev.porthole.core.spi.catalog.CatalogObject;
 import dev.porthole.core.spi.catalog.Column;
@@ -21,8 +22,11 @@ import dev.porthole.core.spi.catalog.Summary;
 import dev.porthole.core.spi.catalog.Terms;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A catalog less the objects that the policy hides. Every action reads through it, so none can tell a hidden object
@@ -31,15 +35,17 @@ import java.util.function.Predicate;
 public final class VisibleCatalog {
     private final Call call;
     private final Catalog catalog;
+    private final SqlChecker checker;
     private final Visibility visibility;
     private final Redactor redaction;
 
     public VisibleCatalog(Ports ports, Call call) {
         this.call = call;
         this.catalog = ports.databases().catalogs().of(call);
+        this.checker = ports.databases().checker();
         this.visibility = call.visibility();
-        this.redaction =
-                new Redactor(call.policy(), () -> new HiddenNames(call.engine(), catalog, this::shows, this::shows));
+        this.redaction = new Redactor(
+                call.policy(), () -> new HiddenNames(checker, call.engine(), catalog, this::shows, this::shows));
     }
 
     public Call call() {
@@ -53,6 +59,19 @@ public final class VisibleCatalog {
     /** Spells names for SQL, leaving out the default schema if one of {@code known} shows which that is. */
     public NameWriter spelling(List<CatalogObject> known) {
         return new NameWriter(catalog::spell, known);
+    }
+
+    /** A definition's text; null if it cannot be read or must not be shown, which is then noted. */
+    public @Nullable String textOf(Definition definition, Consumer<String> notes) {
+        if (definition.text() == null) {
+            notes.accept(checker.whyUnreadable(call.engine(), definition.kind()));
+            return null;
+        }
+        Optional<String> text = redaction.definition(definition.text());
+        if (text.isEmpty()) {
+            notes.accept("A definition is withheld, since it uses objects that this environment does not show.");
+        }
+        return text.orElse(null);
     }
 
     public List<String> databases() {

@@ -1,7 +1,6 @@
 package dev.porthole.core.internal.diagnose;
 
 import dev.porthole.core.Caller;
-import dev.porthole.core.Engine;
 import dev.porthole.core.PortholeException;
 import dev.porthole.core.env.Policy;
 import dev.porthole.core.internal.catalog.Suggestions;
@@ -60,23 +59,20 @@ public final class PolicyWarnings {
             if (home != null
                     && !policy.deny().isEmpty()
                     && found.contents(home).catalog.denied().hasUntracedViews()) {
+                String remedy = ports.databases()
+                        .checker()
+                        .grantToTraceViews(call.engine())
+                        .map(grant -> grant + ", or")
+                        .orElse("To show them,");
                 found.warnings.add(
-                        "Some views are hidden because this login cannot tell whether they read a denied table."
-                                + remedy(call.engine()) + " name them in allow.");
+                        "Some views are hidden because this login cannot tell whether they read a denied table. "
+                                + remedy + " name them in allow.");
             }
         } catch (PortholeException failure) {
             call.caller().cancellation().throwIfCancelled();
             found.warnings.add("The policy could not be checked against the catalog: " + failure.getMessage());
         }
         return List.copyOf(found.warnings);
-    }
-
-    private static String remedy(Engine engine) {
-        return switch (engine) {
-            case SQLSERVER -> " GRANT VIEW DEFINITION, or";
-            case MYSQL -> " GRANT SHOW VIEW and SELECT on what they read, or";
-            case POSTGRES, SQLITE -> " To show them,";
-        };
     }
 
     private void check(String key, Shape shape, List<String> entries, @Nullable String home) {

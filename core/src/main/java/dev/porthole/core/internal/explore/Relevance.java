@@ -1,6 +1,6 @@
 package dev.porthole.core.internal.explore;
 
-import dev.porthole.core.internal.catalog.NameWords;
+import dev.porthole.core.names.NameWords;
 import dev.porthole.core.spi.catalog.Hit;
 import dev.porthole.core.spi.catalog.Terms;
 import java.util.List;

@@ -57,7 +57,7 @@ final class RoutineInfo {
             booklet.text("returns" + number, redaction.text(overload.returns()));
             for (Definition definition : definitions) {
                 if (definition.label().equals(overload.overload())) {
-                    booklet.text("definition" + number, Definitions.shown(catalog, definition, booklet::note));
+                    booklet.text("definition" + number, catalog.textOf(definition, booklet::note));
                 }
             }
         }

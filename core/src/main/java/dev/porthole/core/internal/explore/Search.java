@@ -2,9 +2,9 @@ package dev.porthole.core.internal.explore;
 
 import dev.porthole.core.Choices;
 import dev.porthole.core.answer.Answer;
-import dev.porthole.core.internal.catalog.NameWords;
 import dev.porthole.core.internal.catalog.VisibleCatalog;
 import dev.porthole.core.internal.paging.Rows;
+import dev.porthole.core.names.NameWords;
 import dev.porthole.core.names.ObjectName;
 import dev.porthole.core.spi.catalog.Definition;
 import dev.porthole.core.spi.catalog.Gap;
@@ -188,7 +188,7 @@ final class Search {
         for (Definition definition : catalog.definitions(DEFINED, within, words)) {
             // That a withheld definition matched would itself tell of what it holds.
             String sql = definition.text() == null
-                    ? Definitions.shown(catalog, definition, notes::add)
+                    ? catalog.textOf(definition, notes::add)
                     : catalog.redaction().definition(definition.text()).orElse(null);
             List<String> lines = sql == null ? List.of() : sql.lines().toList();
             for (int line = 0; line < lines.size(); line++) {

@@ -3,12 +3,12 @@ package dev.porthole.core.internal.explore;
 import dev.porthole.core.Choices;
 import dev.porthole.core.answer.Answer;
 import dev.porthole.core.answer.Document;
-import dev.porthole.core.internal.catalog.NameWords;
 import dev.porthole.core.internal.catalog.NameWriter;
 import dev.porthole.core.internal.catalog.Resolver;
 import dev.porthole.core.internal.catalog.VisibleCatalog;
 import dev.porthole.core.internal.paging.PagedAnswer;
 import dev.porthole.core.internal.paging.Rows;
+import dev.porthole.core.names.NameWords;
 import dev.porthole.core.spi.catalog.CatalogObject;
 import dev.porthole.core.spi.catalog.Column;
 import dev.porthole.core.spi.catalog.ColumnMask;
@@ -188,8 +188,8 @@ final class TableInfo {
             String name = definition.label().isEmpty() ? null : definition.label();
             switch (definition.kind()) {
                 case CHECK -> checks.add(Rows.of(name, shown(definition.text())));
-                case TRIGGER -> triggers.add(Rows.of(name, Definitions.shown(catalog, definition, booklet::note)));
-                default -> own = Definitions.shown(catalog, definition, booklet::note);
+                case TRIGGER -> triggers.add(Rows.of(name, catalog.textOf(definition, booklet::note)));
+                default -> own = catalog.textOf(definition, booklet::note);
             }
         }
         booklet.table("checks", List.of("name", "condition"), checks);

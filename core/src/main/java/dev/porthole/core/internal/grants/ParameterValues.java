@@ -3,10 +3,8 @@ package dev.porthole.core.internal.grants;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.porthole.core.Choices;
-import dev.porthole.core.Engine;
 import dev.porthole.core.PortholeException;
 import dev.porthole.core.env.SavedQuery.Parameter;
-import dev.porthole.core.spi.Call;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.math.RoundingMode;
@@ -14,12 +12,12 @@ import java.time.DateTimeException;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.OffsetDateTime;
-import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.time.temporal.TemporalAccessor;
 import java.util.Collection;
 import java.util.Locale;
 import java.util.Map;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Turns an argument into a value of its parameter's type. A number or a boolean may come as a string. */
@@ -27,11 +25,10 @@ final class ParameterValues {
     /** More than any engine's decimals hold. It keeps {@code 1e999999999} from being written out. */
     private static final int MOST_DIGITS = 400;
 
-    private static final int BITS_IN_A_FLOAT = 53;
-
     private ParameterValues() {}
 
-    static Object of(Call call, Parameter parameter, @Nullable Object argument) {
+    /** {@code forEngine} gives a value the type that the engine takes it in. */
+    static Object of(Parameter parameter, @Nullable Object argument, UnaryOperator<Object> forEngine) {
         if (argument == null) {
             throw wrong(parameter, " is missing.");
         }
@@ -40,25 +37,18 @@ final class ParameterValues {
         }
         String text = argument.toString();
         try {
-            return switch (parameter.type()) {
+            Object value = switch (parameter.type()) {
                 case STRING -> string(text);
                 case INTEGER -> integer(number(text));
-                case NUMBER -> call.engine() == Engine.SQLITE ? forSqlite(number(text)) : number(text);
+                case NUMBER -> number(text);
                 case BOOLEAN -> truth(text);
                 case DATE -> LocalDate.parse(text.strip());
-                case TIMESTAMP -> inZoneOf(call, timestamp(text.strip()));
+                case TIMESTAMP -> timestamp(text.strip());
             };
+            return forEngine.apply(value);
         } catch (IllegalArgumentException | ArithmeticException | DateTimeException unreadable) {
             throw wrong(parameter, " is not of the type " + Choices.id(parameter.type()) + ".");
         }
-    }
-
-    /** The same value, as an {@code int} if it is an integer that fits one. */
-    static Object narrowed(Object value) {
-        if (value instanceof Long wide && wide.intValue() == wide.longValue()) {
-            return wide.intValue();
-        }
-        return value;
     }
 
     /** A driver would send half of a surrogate pair as a question mark, which is another value. */
@@ -76,24 +66,6 @@ final class ParameterValues {
             return whole.longValue();
         }
         return new BigDecimal(whole);
-    }
-
-    /** SQLite has no decimals, and as a float a large whole number would turn into one of its neighbours. */
-    private static Number forSqlite(BigDecimal number) {
-        boolean whole = number.stripTrailingZeros().scale() <= 0;
-        return whole && number.toBigInteger().bitLength() > BITS_IN_A_FLOAT ? integer(number) : number;
-    }
-
-    /** Where a timestamp has no offset, an instant is written in the zone that the engine's own {@code now} is in. */
-    private static TemporalAccessor inZoneOf(Call call, TemporalAccessor timestamp) {
-        if (!(timestamp instanceof OffsetDateTime instant)) {
-            return timestamp;
-        }
-        return switch (call.engine()) {
-            case POSTGRES, SQLSERVER -> instant;
-            case MYSQL -> instant.atZoneSameInstant(call.policy().timeZone()).toLocalDateTime();
-            case SQLITE -> instant.atZoneSameInstant(ZoneOffset.UTC).toLocalDateTime();
-        };
     }
 
     private static BigDecimal number(String text) {

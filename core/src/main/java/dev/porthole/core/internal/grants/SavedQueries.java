@@ -14,24 +14,24 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.regex.Pattern;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Runs an environment's saved queries. */
 public final class SavedQueries {
-    private static final Pattern NO_BIGINT_HERE = Pattern.compile("\\bbigint\\b.*\\(SQLSTATE 42\\w{3}\\)$");
-
     private final Ports ports;
+    private final SqlChecker checker;
 
     public SavedQueries(Ports ports) {
         this.ports = ports;
+        this.checker = ports.databases().checker();
     }
 
     public QueryAnswer run(Call call, String name, Map<String, @Nullable Object> arguments) {
         SavedQuery query = find(call, name);
         call.noteSql(query.sql());
         Map<String, Object> values = values(call, query, arguments);
-        SqlChecker.Positional positional = ports.databases().checker().positional(call.engine(), query.sql());
+        SqlChecker.Positional positional = checker.positional(call.engine(), query.sql());
         List<Object> parameters = new ArrayList<>();
         for (String mark : positional.names()) {
             Object value = values.get(mark);
@@ -46,15 +46,10 @@ public final class SavedQueries {
         try {
             return query(call, positional.sql(), parameters);
         } catch (PortholeException failure) {
-            // An integer goes as a bigint, so that arithmetic on it does not overflow. But PostgreSQL has no substring
-            // or date + for one, and says so as it parses, before anything runs.
-            List<Object> narrowed =
-                    parameters.stream().map(ParameterValues::narrowed).toList();
-            if (narrowed.equals(parameters)
-                    || !NO_BIGINT_HERE.matcher(failure.getMessage()).find()) {
-                throw failure;
-            }
-            return query(call, positional.sql(), narrowed);
+            return query(
+                    call,
+                    positional.sql(),
+                    checker.retyped(call.engine(), parameters, failure).orElseThrow(() -> failure));
         }
     }
 
@@ -77,7 +72,7 @@ public final class SavedQueries {
                                 + listed(queries.stream().map(SavedQuery::name).toList())));
     }
 
-    private static Map<String, Object> values(Call call, SavedQuery query, Map<String, @Nullable Object> arguments) {
+    private Map<String, Object> values(Call call, SavedQuery query, Map<String, @Nullable Object> arguments) {
         List<String> declared = query.parameters().stream().map(Parameter::name).toList();
         for (String given : arguments.keySet()) {
             if (!declared.contains(given)) {
@@ -85,9 +80,11 @@ public final class SavedQueries {
                         query.name() + " has no parameter " + given + ".", "It takes: " + listed(declared));
             }
         }
+        UnaryOperator<Object> forEngine =
+                value -> checker.bindable(call.engine(), value, call.policy().timeZone());
         Map<String, Object> values = new HashMap<>();
         for (Parameter parameter : query.parameters()) {
-            values.put(parameter.name(), ParameterValues.of(call, parameter, arguments.get(parameter.name())));
+            values.put(parameter.name(), ParameterValues.of(parameter, arguments.get(parameter.name()), forEngine));
         }
         return values;
     }

@@ -43,15 +43,17 @@ public final class ErrorHints {
             return failure;
         }
         try {
-            List<String> lessons = new ArrayList<>();
-            String code = ports.databases().checker().withoutLiterals(call.engine(), sql);
-            DialectHints.correction(call.engine(), code, failure).ifPresent(lessons::add);
-            failure.subject().flatMap(subject -> names(call, sql, subject)).ifPresent(lessons::add);
-            // Porthole's own hints say what it permits, which no lesson replaces.
-            if (lessons.isEmpty() || failure.code() != ErrorCode.SQL_ERROR) {
-                lessons.add(failure.hint());
+            List<String> hints = new ArrayList<>();
+            List<String> corrections = ports.databases().checker().corrections(call.engine(), sql, failure);
+            if (!corrections.isEmpty()) {
+                hints.add(call.engine().title() + " uses " + String.join("; and ", corrections) + ".");
             }
-            return failure.withHint(String.join(" ", lessons));
+            failure.subject().flatMap(subject -> names(call, sql, subject)).ifPresent(hints::add);
+            // Porthole's own hints say what it permits, so they always stay.
+            if (hints.isEmpty() || failure.code() != ErrorCode.SQL_ERROR) {
+                hints.add(failure.hint());
+            }
+            return failure.withHint(String.join(" ", hints));
         } catch (PortholeException lookupFailed) {
             return failure;
         }

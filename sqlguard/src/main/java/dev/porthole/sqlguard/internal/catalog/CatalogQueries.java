@@ -14,6 +14,7 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 
 /**
  * How an engine's catalog is read: a query for each kind of fact, over the user's own objects. Each method lists the
@@ -29,6 +30,21 @@ public interface CatalogQueries {
     /** After a query has failed: queries that pass over broken objects, if one such can fail a query about many. */
     default Optional<CatalogQueries> avoidingBroken(Session session) throws SQLException {
         return Optional.empty();
+    }
+
+    /**
+     * How to tell which objects a definition uses.
+     *
+     * @param defaultSchema of a name that has none; unused where a schema is a database
+     * @param reservedWords besides those of every engine, the ones that people name tables after
+     */
+    record DefinitionSyntax(String defaultSchema, Set<String> reservedWords) {}
+
+    DefinitionSyntax definitionSyntax();
+
+    /** A definition, just as long, without the quotes around any part of it that is SQL. */
+    default String asCode(String definition) {
+        return definition;
     }
 
     /** The current database's name. */

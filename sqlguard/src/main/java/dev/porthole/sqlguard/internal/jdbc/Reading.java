@@ -2,10 +2,14 @@ package dev.porthole.sqlguard.internal.jdbc;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.porthole.core.PortholeException;
+import dev.porthole.core.spi.SqlChecker;
 import dev.porthole.sqlguard.internal.guard.CheckedSql;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
+import java.time.ZoneId;
+import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -68,5 +72,15 @@ public interface Reading {
     /** {@code c1, c2, …}: names for the columns of a counted query, whose own may be missing or repeated. */
     static String columnNames(int count) {
         return IntStream.rangeClosed(1, count).mapToObj(number -> "c" + number).collect(joining(", "));
+    }
+
+    /** See {@link SqlChecker#bindable}. */
+    default Object bindable(Object value, ZoneId zone) {
+        return value;
+    }
+
+    /** See {@link SqlChecker#retyped}. */
+    default Optional<List<Object>> retyped(List<Object> parameters, PortholeException failure) {
+        return Optional.empty();
     }
 }

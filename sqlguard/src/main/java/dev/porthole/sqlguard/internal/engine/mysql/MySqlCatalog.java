@@ -11,6 +11,7 @@ import java.sql.DatabaseMetaData;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 
 /**
  * The {@code information_schema} of MySQL and MariaDB. Its tables are never joined on names alone, which would open
@@ -59,6 +60,11 @@ final class MySqlCatalog implements CatalogQueries {
     private static Sql routine(Where where) {
         return Sql.of(
                 "routine_type IN ('PROCEDURE', 'FUNCTION') AND {}", here(where, "routine_schema", "routine_name"));
+    }
+
+    @Override
+    public DefinitionSyntax definitionSyntax() {
+        return new DefinitionSyntax("", Set.of("KEY", "LIMIT", "VALUES"));
     }
 
     @Override

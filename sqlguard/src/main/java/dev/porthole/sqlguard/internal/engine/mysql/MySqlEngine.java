@@ -10,6 +10,7 @@ import dev.porthole.sqlguard.internal.jdbc.Errors;
 import dev.porthole.sqlguard.internal.jdbc.Reading;
 import dev.porthole.sqlguard.internal.jdbc.Values;
 import dev.porthole.sqlguard.internal.lineage.Semantics;
+import dev.porthole.sqlguard.internal.query.Hints;
 import dev.porthole.sqlguard.internal.relation.RelationLookup;
 import dev.porthole.sqlguard.internal.relation.Sampling;
 import dev.porthole.sqlguard.internal.script.ScriptLookup;
@@ -60,6 +61,11 @@ public final class MySqlEngine implements EngineParts {
     @Override
     public Sampling sampling() {
         return new MySqlSampling();
+    }
+
+    @Override
+    public Hints hints() {
+        return new MySqlHints();
     }
 
     @Override

@@ -6,6 +6,8 @@ import dev.porthole.sqlguard.internal.jdbc.Session;
 import dev.porthole.sqlguard.internal.sql.TokenList;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.time.OffsetDateTime;
+import java.time.ZoneId;
 import java.util.Optional;
 import org.mariadb.jdbc.client.Context;
 import org.mariadb.jdbc.util.constants.ServerStatus;
@@ -70,5 +72,13 @@ final class MySqlReading implements Reading {
         }
         return "WITH porthole_counted (" + Reading.columnNames(columns) + ") AS (" + sql.text()
                 + "\n) SELECT count(*) FROM porthole_counted";
+    }
+
+    /** A timestamp has no offset here, so an instant is written in the zone that {@code NOW()} is in. */
+    @Override
+    public Object bindable(Object value, ZoneId zone) {
+        return value instanceof OffsetDateTime instant
+                ? instant.atZoneSameInstant(zone).toLocalDateTime()
+                : value;
     }
 }

@@ -8,9 +8,18 @@ import dev.porthole.sqlguard.internal.catalog.Sql;
 import dev.porthole.sqlguard.internal.catalog.Where;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** PostgreSQL's catalog, which every login can read. Object IDs below 16384 are the system's own. */
 final class PostgresCatalog implements CatalogQueries {
+    private static final String TAG_START = "\\$(?:[\\p{L}_][\\p{L}\\p{N}_]*+)?";
+
+    /** The start of what {@code pg_get_functiondef} writes, up to the tag that opens the body. */
+    private static final Pattern SQL_ROUTINE = Pattern.compile(
+            "(?s)CREATE OR REPLACE [^$]*?\\n LANGUAGE (?:sql|plpgsql)\\n[^$]*?AS (" + TAG_START + "\\$)");
+
     private static final Sql RELATION_KIND = Sql.of("""
             CASE WHEN c.relispartition THEN 'PARTITION' WHEN c.relkind = 'r' THEN 'TABLE'
                  WHEN c.relkind = 'p' THEN 'PARTITIONED_TABLE' WHEN c.relkind = 'f' THEN 'FOREIGN_TABLE'
@@ -29,6 +38,25 @@ final class PostgresCatalog implements CatalogQueries {
         return Sql.of("""
                 JOIN pg_namespace n ON n.oid = p.pronamespace AND p.oid >= 16384
                   AND n.nspname NOT LIKE 'pg!_%' ESCAPE '!' AND n.nspname <> 'information_schema' AND {}""", where.on("n.nspname", "p.proname"));
+    }
+
+    @Override
+    public DefinitionSyntax definitionSyntax() {
+        return new DefinitionSyntax("public", Set.of("LIMIT"));
+    }
+
+    /** The body of a routine in SQL or PL/pgSQL is code, though dollar quotes make it a string. */
+    @Override
+    public String asCode(String definition) {
+        Matcher routine = SQL_ROUTINE.matcher(definition);
+        if (!routine.lookingAt()) {
+            return definition;
+        }
+        String tag = routine.group(1);
+        boolean endsAnotherTag = Pattern.compile(TAG_START + Pattern.quote(tag))
+                .matcher(definition)
+                .find();
+        return endsAnotherTag ? definition : definition.replace(tag, ";".repeat(tag.length()));
     }
 
     @Override

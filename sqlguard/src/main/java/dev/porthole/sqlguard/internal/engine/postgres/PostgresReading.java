@@ -1,5 +1,6 @@
 package dev.porthole.sqlguard.internal.engine.postgres;
 
+import dev.porthole.core.PortholeException;
 import dev.porthole.core.env.Policy;
 import dev.porthole.sqlguard.internal.jdbc.Reading;
 import dev.porthole.sqlguard.internal.jdbc.RowSource;
@@ -10,11 +11,14 @@ import java.sql.SQLException;
 import java.sql.Types;
 import java.util.List;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.postgresql.PGStatement;
 
 /** PostgreSQL applies {@code setMaxRows} on the server, and streams only in a transaction that the driver began. */
 final class PostgresReading implements Reading {
+    private static final String NO_BIGINT_HERE = "\\bbigint\\b.*\\(SQLSTATE 42\\w{3}\\)$";
+
     @Override
     public Optional<Envelope> envelope(Session session, boolean streaming) {
         return streaming
@@ -66,5 +70,21 @@ final class PostgresReading implements Reading {
         } else {
             statement.setObject(index, value);
         }
+    }
+
+    /**
+     * An integer goes as a bigint, so that arithmetic on it does not overflow. But there is no substring or date + for
+     * one, and the server says so as it parses, before anything runs.
+     */
+    @Override
+    public Optional<List<Object>> retyped(List<Object> parameters, PortholeException failure) {
+        List<Object> narrowed = parameters.stream()
+                .map(value -> value instanceof Long wide && wide.intValue() == wide.longValue()
+                        ? (Object) wide.intValue()
+                        : value)
+                .toList();
+        boolean refused =
+                Pattern.compile(NO_BIGINT_HERE).matcher(failure.getMessage()).find();
+        return refused && !narrowed.equals(parameters) ? Optional.of(narrowed) : Optional.empty();
     }
 }

@@ -14,6 +14,7 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 
 /** SQLite's catalog: {@code sqlite_master} and the pragmas that can be queried like tables. */
 final class SqliteCatalog implements CatalogQueries {
@@ -52,6 +53,11 @@ final class SqliteCatalog implements CatalogQueries {
         return Sql.of(
                 "m.type IN ('table', 'view') AND m.name NOT LIKE 'sqlite!_%' ESCAPE '!' AND {}",
                 where.on("'main'", "m.name"));
+    }
+
+    @Override
+    public DefinitionSyntax definitionSyntax() {
+        return new DefinitionSyntax("main", Set.of("LIMIT", "VALUES"));
     }
 
     @Override

@@ -9,6 +9,9 @@ import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.sql.SQLSyntaxErrorException;
 import java.time.LocalDateTime;
+import java.time.OffsetDateTime;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.time.temporal.Temporal;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -16,6 +19,8 @@ import org.sqlite.SQLiteErrorCode;
 
 /** SQLite runs in this process and computes a row only when it is asked for one. */
 final class SqliteReading implements Reading {
+    private static final int BITS_IN_A_FLOAT = 53;
+
     @Override
     public Optional<Envelope> envelope(Session session, boolean streaming) {
         return Optional.empty();
@@ -57,5 +62,20 @@ final class SqliteReading implements Reading {
     @Override
     public boolean rollsBackWhenStopped() {
         return true;
+    }
+
+    /**
+     * An instant is written in UTC, as {@code datetime('now')} is. There are no decimals, and as a float a large whole
+     * number would turn into one of its neighbours.
+     */
+    @Override
+    public Object bindable(Object value, ZoneId zone) {
+        if (value instanceof BigDecimal number && number.stripTrailingZeros().scale() <= 0) {
+            int bits = number.toBigInteger().bitLength();
+            return bits > BITS_IN_A_FLOAT && bits < Long.SIZE ? (Object) number.longValue() : number;
+        }
+        return value instanceof OffsetDateTime instant
+                ? instant.atZoneSameInstant(ZoneOffset.UTC).toLocalDateTime()
+                : value;
     }
 }

@@ -8,6 +8,7 @@ import dev.porthole.sqlguard.internal.catalog.Sql;
 import dev.porthole.sqlguard.internal.catalog.Where;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 
 /** SQL Server's {@code sys} views, which show a login only the objects that it has some permission on. */
 final class SqlServerCatalog implements CatalogQueries {
@@ -41,6 +42,11 @@ final class SqlServerCatalog implements CatalogQueries {
                   WHEN TYPE_NAME(%1$s) IN ('nchar', 'nvarchar') THEN CONCAT('(', c.max_length / 2, ')')
                   WHEN TYPE_NAME(%1$s) IN ('decimal', 'numeric') THEN CONCAT('(', c.precision, ',', c.scale, ')')
                   WHEN TYPE_NAME(%1$s) IN ('datetime2', 'datetimeoffset', 'time') THEN CONCAT('(', c.scale, ')') END)""".replace("%1$s", id));
+    }
+
+    @Override
+    public DefinitionSyntax definitionSyntax() {
+        return new DefinitionSyntax("dbo", Set.of("KEY", "TRANSACTION", "VALUES"));
     }
 
     @Override

@@ -1,8 +1,9 @@
-package dev.porthole.core.internal.catalog;
+package dev.porthole.sqlguard.internal.catalog;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.porthole.core.Engine;
+import dev.porthole.sqlguard.internal.TextChecker;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -17,7 +18,7 @@ class ReservedWordsTest {
     void aReservedWordInCodeIsSyntax(Engine engine) {
         String sql = "SELECT CASE a WHEN 'it''s' THEN 1 END /* x */ FROM t -- it's\nGROUP BY a Order\n  By a";
 
-        assertThat(ReservedWords.blankedIn(engine, sql))
+        assertThat(new TextChecker().withoutKeywords(engine, sql))
                 .doesNotContainIgnoringCase("order", "group", "case")
                 .contains("FROM t");
     }
@@ -36,23 +37,27 @@ class ReservedWordsTest {
                 "SELECT 1 -- it's the order by id\nFROM t",
                 "SELECT 1 /* a /* b */ the order by id */ FROM t",
                 "SELECT 'it\\'s the order by id, it\\'s' FROM t",
+                "SELECT 1 /*! the order by id */ FROM t",
+                "SELECT 1order by",
                 "SELECT 'the order by id"
             })
     void whatCouldBeANameStays(String sql) {
         for (Engine engine : Engine.values()) {
-            assertThat(ReservedWords.blankedIn(engine, sql)).as(engine.id()).contains("order");
+            assertThat(new TextChecker().withoutKeywords(engine, sql))
+                    .as(engine.id())
+                    .contains("order");
         }
     }
 
     @Test
     void eachEnginesOwnQuotesHold() {
-        assertThat(ReservedWords.blankedIn(Engine.SQLSERVER, "SELECT 1 FROM t, [a]] order b]"))
+        assertThat(new TextChecker().withoutKeywords(Engine.SQLSERVER, "SELECT 1 FROM t, [a]] order b]"))
                 .contains("order");
-        assertThat(ReservedWords.blankedIn(Engine.SQLITE, "SELECT 1 FROM t, [order] b"))
+        assertThat(new TextChecker().withoutKeywords(Engine.SQLITE, "SELECT 1 FROM t, [order] b"))
                 .contains("order");
-        assertThat(ReservedWords.blankedIn(Engine.MYSQL, "SELECT 1 FROM t, `order` b # order by"))
+        assertThat(new TextChecker().withoutKeywords(Engine.MYSQL, "SELECT 1 FROM t, `order` b # order by"))
                 .contains("`order` b # order by");
-        assertThat(ReservedWords.blankedIn(Engine.POSTGRES, "SELECT $$the order by id$$"))
+        assertThat(new TextChecker().withoutKeywords(Engine.POSTGRES, "SELECT $$the order by id$$"))
                 .contains("order");
     }
 
@@ -60,9 +65,11 @@ class ReservedWordsTest {
     void aRoutinesBodyIsCodeOnlyIfItIsSql() {
         String body = "SELECT a FROM t ORDER BY a";
 
-        assertThat(ReservedWords.blankedIn(Engine.POSTGRES, ROUTINE.formatted("sql", body)))
+        assertThat(new TextChecker().withoutKeywords(Engine.POSTGRES, ROUTINE.formatted("sql", body)))
                 .doesNotContain("ORDER");
-        assertThat(ReservedWords.blankedIn(Engine.POSTGRES, ROUTINE.formatted("plperl", body)))
+        assertThat(new TextChecker().withoutKeywords(Engine.POSTGRES, ROUTINE.formatted("plperl", body)))
+                .contains("ORDER");
+        assertThat(new TextChecker().withoutKeywords(Engine.POSTGRES, ROUTINE.formatted("sql", body + " $x$function$")))
                 .contains("ORDER");
     }
 }

@@ -1,14 +1,15 @@
-package dev.porthole.core.internal.query;
+package dev.porthole.sqlguard.internal.query;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.porthole.core.Engine;
 import dev.porthole.core.ErrorCode;
 import dev.porthole.core.PortholeException;
+import dev.porthole.sqlguard.internal.TextChecker;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-class DialectHintsTest {
+class CorrectionsTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '~', textBlock = """
             SQLSERVER | SELECT a FROM t LIMIT ?            | Incorrect syntax near '5'.               | SELECT TOP (n)
@@ -21,8 +22,8 @@ class DialectHintsTest {
             MYSQL     | SELECT isnull(a, ?) FROM t         | Incorrect parameter count in the call to native function 'isnull' | COALESCE
             """)
     void givesThisDialectsForm(Engine engine, String sql, String message, String form) {
-        assertThat(DialectHints.correction(engine, sql, failure(message)))
-                .get()
+        assertThat(new TextChecker().corrections(engine, sql, failure(message)))
+                .singleElement()
                 .asString()
                 .contains(form);
     }
@@ -35,8 +36,8 @@ class DialectHintsTest {
             SQLSERVER | SELECT geography::Point(?, ?, ?)   | Invalid latitude.
             SQLSERVER | SELECT limit FROM t                | Invalid column name 'limit'.
             """)
-    void blamesNoHabitThatIsNotThere(Engine engine, String sql, String message) {
-        assertThat(DialectHints.correction(engine, sql, failure(message))).isEmpty();
+    void blamesNoIdiomThatIsNotThere(Engine engine, String sql, String message) {
+        assertThat(new TextChecker().corrections(engine, sql, failure(message))).isEmpty();
     }
 
     private static PortholeException failure(String message) {

@@ -1,4 +1,4 @@
-package dev.porthole.core.internal.catalog;
+package dev.porthole.core.names;
 
 import java.util.ArrayList;
 import java.util.List;

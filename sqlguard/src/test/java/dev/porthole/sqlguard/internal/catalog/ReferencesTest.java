@@ -1,8 +1,10 @@
-package dev.porthole.core.internal.catalog;
+package dev.porthole.sqlguard.internal.catalog;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.porthole.core.Engine;
 import dev.porthole.core.names.TypedName;
+import dev.porthole.sqlguard.internal.Engines;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -22,6 +24,8 @@ class ReferencesTest {
             AFTER UPDATE AS SELECT CONVERT(x USING utf8mb4) FROM a JOIN b USING (x, y) | a;b
             """)
     void findsEveryObjectAndNoColumn(String sql, String names) {
-        assertThat(References.whereAnObjectIsDue(sql).map(TypedName::name)).containsOnly(names.split(";", -1));
+        assertThat(References.whereAnObjectIsDue(Engines.parts(Engine.SQLSERVER).dialect(), sql)
+                        .map(TypedName::name))
+                .containsOnly(names.split(";", -1));
     }
 }
