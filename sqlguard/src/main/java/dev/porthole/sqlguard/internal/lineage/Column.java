@@ -1,6 +1,7 @@
 package dev.porthole.sqlguard.internal.lineage;
 
 import dev.porthole.sqlguard.internal.sql.Name;
+import dev.porthole.sqlguard.internal.sql.Token;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -12,11 +13,10 @@ import java.util.Set;
  */
 public record Column(Shape shape, List<Name> names, Taint taint) {
     /** What PostgreSQL calls an expression after its syntax or its type. */
-    private static final Set<String> MADE_UP_NAMES =
-            Set.of(("CASE ARRAY ROW EXISTS BTRIM LTRIM RTRIM TIMEZONE DATE_PART"
-                            + " INT2 INT4 INT8 FLOAT4 FLOAT8 NUMERIC BOOL BPCHAR VARCHAR VARBIT TIMETZ TIMESTAMPTZ OVERLAPS"
-                            + " IS_NORMALIZED")
-                    .split(" ", -1));
+    private static final Set<String> MADE_UP_NAMES = Token.keywords("""
+            CASE ARRAY ROW EXISTS BTRIM LTRIM RTRIM TIMEZONE DATE_PART INT2 INT4 INT8 FLOAT4 FLOAT8 NUMERIC BOOL
+            BPCHAR VARCHAR VARBIT TIMETZ TIMESTAMPTZ OVERLAPS IS_NORMALIZED
+            """);
 
     /** How it can be referred to. */
     public enum Shape {

@@ -25,20 +25,15 @@ import org.jspecify.annotations.Nullable;
  * only if it has no way to reach a sensitive column of one.
  */
 public final class Mentions {
-    private static final Set<String> RUNS_TEXT = Set.of(
-            "SP_EXECUTESQL",
-            "PREPARE",
-            "IMMEDIATE",
-            "OPENQUERY",
-            "OPENROWSET",
-            "DBLINK",
-            "QUERY_TO_XML",
-            "TABLE_TO_XML");
+    private static final Set<String> RUNS_TEXT = Token.keywords("""
+            SP_EXECUTESQL PREPARE IMMEDIATE OPENQUERY OPENROWSET DBLINK QUERY_TO_XML TABLE_TO_XML
+            """);
     private static final Set<String> CALLS = Set.of("EXEC", "EXECUTE", "CALL");
     private static final Set<String> USES_ALL_COLUMNS = Set.of("NATURAL", "TABLE", "PIVOT", "HANDLER");
-    private static final Set<String> NEVER_NAMES = Set.of(("SELECT FROM WHERE GROUP HAVING ORDER UNION INTERSECT EXCEPT"
-                    + " INTO JOIN ON AS AND OR NOT IN IS NULL CASE WHEN THEN ELSE DISTINCT")
-            .split(" ", -1));
+    private static final Set<String> NEVER_NAMES = Token.keywords("""
+            SELECT FROM WHERE GROUP HAVING ORDER UNION INTERSECT EXCEPT INTO JOIN ON AS AND OR NOT IN IS NULL CASE
+            WHEN THEN ELSE DISTINCT
+            """);
     private static final Set<String> AFTER_A_TABLE =
             Set.of("LEFT", "RIGHT", "INNER", "FULL", "CROSS", "LIMIT", "OFFSET", "USING", "TABLESAMPLE", "SET");
 

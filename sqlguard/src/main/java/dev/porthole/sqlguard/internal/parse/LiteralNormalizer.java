@@ -35,10 +35,10 @@ final class LiteralNormalizer {
     /** Normalizes one if it comes next. */
     boolean literal() {
         boolean interval = normalizer.peek(0).is("INTERVAL");
-        String type = passTypeOfLiteral();
+        String type = acceptTypeOfLiteral();
         boolean negative = normalizer.at("-");
         if ((negative || normalizer.at("+")) && normalizer.peek(1).kind() == Token.Kind.NUMBER) {
-            normalizer.pass();
+            normalizer.advance();
         }
         Token token = normalizer.peek(0);
         if (token.kind() == Token.Kind.STRING && !normalizer.peek(1).isSymbol(".")) {
@@ -46,7 +46,7 @@ final class LiteralNormalizer {
             while (interval
                     && (Keywords.isTimeUnit(normalizer.peek(0))
                             || normalizer.peek(0).is("TO"))) {
-                normalizer.pass();
+                normalizer.advance();
                 normalizer.omitGroup();
             }
             if (!type.isEmpty()) {
@@ -66,7 +66,7 @@ final class LiteralNormalizer {
         } else {
             return false;
         }
-        normalizer.pass();
+        normalizer.advance();
         return true;
     }
 
@@ -106,7 +106,7 @@ final class LiteralNormalizer {
     }
 
     /** The type or the character set that stands before a string; empty if none does. */
-    private String passTypeOfLiteral() {
+    private String acceptTypeOfLiteral() {
         Token token = normalizer.peek(0);
         if (normalizer.has(Feature.TYPED_LITERALS)
                 && token.isName()
@@ -119,7 +119,7 @@ final class LiteralNormalizer {
         } else if (normalizer.has(Feature.STRING_INTRODUCERS)
                 && normalizer.peek(1).kind() == Token.Kind.STRING
                 && (INTRODUCING_TYPES.contains(token.keyword()) || isCharacterSet(token.keyword()))) {
-            return normalizer.pass().value().toLowerCase(Locale.ROOT);
+            return normalizer.advance().value().toLowerCase(Locale.ROOT);
         }
         return "";
     }

@@ -7,7 +7,7 @@ import java.util.Optional;
 import java.util.function.Predicate;
 
 /**
- * The literals and bound values of one statement, which its {@link QueryShape} leaves out. Each has a slot, and the like
+ * The literals and bound values of one statement, which its {@link QueryShape} leaves out. Each has a slot, and equal
  * entries of a list share one. This records what was read of them, since a decision that read nothing else holds for
  * every statement with the same shape.
  */

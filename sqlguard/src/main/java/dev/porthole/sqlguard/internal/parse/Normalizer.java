@@ -12,7 +12,10 @@ import java.util.Locale;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Moves through a statement's tokens while its {@link QueryShape} is written, and sees that no word goes unrecorded. */
+/**
+ * The position in a query's tokens, and the {@link QueryShape} written so far. Each word that is read is recorded, as a
+ * name or as syntax, so that none can hide a table.
+ */
 final class Normalizer {
     private static final Token END = new Token(Token.Kind.SYMBOL, ")", "", 0, 0, 0);
 
@@ -24,7 +27,7 @@ final class Normalizer {
     private final List<String> syntaxWords = new ArrayList<>();
     private final List<QualifiedName> types = new ArrayList<>();
     private int position;
-    private int parametersPassed;
+    private int parametersRead;
 
     Normalizer(Grammar grammar, List<Token> tokens, List<@Nullable Object> parameters) {
         this.grammar = grammar;
@@ -90,8 +93,8 @@ final class Normalizer {
         return Keywords.startsQuery(peek(offset + 1));
     }
 
-    /** Passes one token without writing it. */
-    Token pass() {
+    /** Moves past one token without writing it. */
+    Token advance() {
         if (position >= tokens.size()) {
             throw unexpected();
         }
@@ -99,13 +102,13 @@ final class Normalizer {
         if (token.isName()) {
             syntaxWords.add(token.kind() == Token.Kind.WORD ? token.keyword() : token.value());
         } else if (token.isSymbol("?")) {
-            parametersPassed++;
+            parametersRead++;
         }
         return token;
     }
 
-    /** Passes these words if they come next, all of them. */
-    boolean pass(String... words) {
+    /** Moves past these words if they come next, all of them. */
+    boolean accept(String... words) {
         for (int offset = 0; offset < words.length; offset++) {
             if (!peek(offset).is(words[offset])) {
                 return false;
@@ -115,33 +118,33 @@ final class Normalizer {
         return true;
     }
 
-    /** Passes a word if it comes next and is a keyword of this engine. */
-    boolean passKeyword(String word) {
+    /** Moves past a word if it comes next and is a keyword of this engine. */
+    boolean acceptKeyword(String word) {
         return peek(0).is(word) && hasKeyword(word) && skip(1);
     }
 
-    boolean passAny(Role role) {
+    boolean acceptAny(Role role) {
         return is(peek(0), role) && skip(1);
     }
 
-    boolean passAny(Set<String> words) {
+    boolean acceptAny(Set<String> words) {
         return words.contains(keyword()) && skip(1);
     }
 
-    boolean passSymbol(String symbol) {
+    boolean acceptSymbol(String symbol) {
         return at(symbol) && skip(1);
     }
 
     void expect(String symbol) {
-        if (!passSymbol(symbol)) {
+        if (!acceptSymbol(symbol)) {
             throw unexpected();
         }
     }
 
-    /** Passes tokens without writing them, and returns true. */
+    /** Moves past tokens without writing them, and returns true. */
     boolean skip(int count) {
         for (int index = 0; index < count; index++) {
-            pass();
+            advance();
         }
         return true;
     }
@@ -152,7 +155,7 @@ final class Normalizer {
             if (peek(0).is("SELECT") || peek(0).is("FROM")) {
                 throw unexpected();
             }
-            pass();
+            advance();
         }
         return true;
     }
@@ -184,7 +187,7 @@ final class Normalizer {
         return type.toString().toLowerCase(Locale.ROOT);
     }
 
-    /** Writes a cast of the operand that was just written. */
+    /** Writes a cast of the last operand. */
     void cast(String type) {
         write(" * ").write(Marker.CAST.opening());
         text.detail(type);
@@ -250,7 +253,7 @@ final class Normalizer {
     void qualifiedName() {
         name();
         while (at(".") && !peek(1).isSymbol("*")) {
-            pass();
+            advance();
             write(".");
             if (!at(".")) {
                 name();
@@ -261,12 +264,12 @@ final class Normalizer {
     /** The value of the {@code ?} that comes next; an empty text if none is bound. */
     @Nullable
     Object parameter() {
-        return parametersPassed < parameters.size() ? parameters.get(parametersPassed) : "";
+        return parametersRead < parameters.size() ? parameters.get(parametersRead) : "";
     }
 
     /** Where the token that comes next is among the parameters if it is a {@code ?}, and otherwise among the tokens. */
     int position() {
-        return at("?") ? parametersPassed : position;
+        return at("?") ? parametersRead : position;
     }
 
     ShapeText text() {

@@ -27,7 +27,7 @@ final class OperandNormalizer {
         prefixes();
         if (literals.literal()) {
             suffixes("");
-        } else if (normalizer.passSymbol("*")) {
+        } else if (normalizer.acceptSymbol("*")) {
             normalizer.write("*");
         } else {
             suffixes(primary());
@@ -35,19 +35,19 @@ final class OperandNormalizer {
     }
 
     /** PostgreSQL's {@code OPERATOR(schema.op)}. */
-    boolean passQualifiedOperator() {
-        return normalizer.peek(1).isSymbol("(") && normalizer.passKeyword("OPERATOR") && normalizer.omitGroup();
+    boolean acceptQualifiedOperator() {
+        return normalizer.peek(1).isSymbol("(") && normalizer.acceptKeyword("OPERATOR") && normalizer.omitGroup();
     }
 
     private void prefixes() {
         while (true) {
             if ((normalizer.at("-") || normalizer.at("+")) && normalizer.peek(1).kind() == Token.Kind.NUMBER) {
                 return;
-            } else if (normalizer.pass("NOT")) {
+            } else if (normalizer.accept("NOT")) {
                 normalizer.write("NOT ");
-            } else if (normalizer.passSymbol("-")) {
+            } else if (normalizer.acceptSymbol("-")) {
                 normalizer.write("0").operator("-");
-            } else if (passPrefixOperator()) {
+            } else if (acceptPrefixOperator()) {
                 normalizer.write("0").operator("");
             } else {
                 return;
@@ -55,12 +55,12 @@ final class OperandNormalizer {
         }
     }
 
-    private boolean passPrefixOperator() {
+    private boolean acceptPrefixOperator() {
         Token token = normalizer.peek(0);
         if (token.kind() == Token.Kind.SYMBOL) {
             return (token.value().length() > 1 || !"()[]{},.;:*?".contains(token.value())) && normalizer.skip(1);
         }
-        return passQualifiedOperator() || (!normalizer.peek(1).isSymbol(")") && normalizer.passKeyword("BINARY"));
+        return acceptQualifiedOperator() || (!normalizer.peek(1).isSymbol(")") && normalizer.acceptKeyword("BINARY"));
     }
 
     /** Normalizes an operand that is no literal. If that is a call of a function with no qualifier, returns its name. */
@@ -71,21 +71,21 @@ final class OperandNormalizer {
             queries.subquery();
         } else if (normalizer.at("(")) {
             terms.call(Marker.ROW);
-        } else if (normalizer.at("[") || (normalizer.peek(1).isSymbol("[") && normalizer.pass("ARRAY"))) {
+        } else if (normalizer.at("[") || (normalizer.peek(1).isSymbol("[") && normalizer.accept("ARRAY"))) {
             brackets(Marker.ARRAY);
-        } else if (normalizer.peek(1).isSymbol("(") && normalizer.pass("CAST")) {
+        } else if (normalizer.peek(1).isSymbol("(") && normalizer.accept("CAST")) {
             cast();
-        } else if (normalizer.pass("CASE")) {
+        } else if (normalizer.accept("CASE")) {
             caseExpression();
-        } else if (normalizer.has(Feature.INTERVAL_EXPRESSIONS) && normalizer.pass("INTERVAL")) {
+        } else if (normalizer.has(Feature.INTERVAL_EXPRESSIONS) && normalizer.accept("INTERVAL")) {
             interval();
-        } else if (marker != null || (normalizer.peek(1).is("SETS") && normalizer.pass("GROUPING"))) {
-            normalizer.pass();
+        } else if (marker != null || (normalizer.peek(1).is("SETS") && normalizer.accept("GROUPING"))) {
+            normalizer.advance();
             terms.call(marker == null ? Marker.ROW : marker);
         } else if (token.kind() == Token.Kind.VARIABLE && !normalizer.grammar().isPseudoColumn(token)) {
-            normalizer.write(Marker.OTHER.opening()).write(")").pass();
-        } else if (normalizer.passSymbol(":")) {
-            normalizer.write(Marker.OTHER.opening()).write(")").pass();
+            normalizer.write(Marker.OTHER.opening()).write(")").advance();
+        } else if (normalizer.acceptSymbol(":")) {
+            normalizer.write(Marker.OTHER.opening()).write(")").advance();
         } else if (Keywords.isReserved(token)) {
             throw normalizer.unexpected();
         } else {
@@ -108,8 +108,8 @@ final class OperandNormalizer {
     private String nameOrCall() {
         String function = normalizer.peek(1).isSymbol("(") ? normalizer.keyword() : "";
         normalizer.qualifiedName();
-        if (normalizer.passSymbol(".")) {
-            normalizer.write(".*").pass();
+        if (normalizer.acceptSymbol(".")) {
+            normalizer.write(".*").advance();
         } else if (normalizer.at("(")) {
             normalizer.write("(");
             terms.arguments(function);
@@ -123,7 +123,7 @@ final class OperandNormalizer {
         normalizer.write(Marker.ROW.opening());
         terms.expression();
         normalizer.write(")");
-        if (!normalizer.pass("AS")) {
+        if (!normalizer.accept("AS")) {
             throw normalizer.unexpected();
         }
         int length = 0;
@@ -140,10 +140,10 @@ final class OperandNormalizer {
             terms.expression();
         }
         while (CASE_WORDS.contains(normalizer.keyword())) {
-            normalizer.write(" ").write(normalizer.pass().keyword()).write(" ");
+            normalizer.write(" ").write(normalizer.advance().keyword()).write(" ");
             terms.expression();
         }
-        if (!normalizer.pass("END")) {
+        if (!normalizer.accept("END")) {
             throw normalizer.unexpected();
         }
         normalizer.write(" END");
@@ -154,7 +154,7 @@ final class OperandNormalizer {
         terms.expression();
         normalizer.write(")");
         if (Keywords.isTimeUnit(normalizer.peek(0))) {
-            normalizer.pass();
+            normalizer.advance();
         }
     }
 
@@ -177,12 +177,12 @@ final class OperandNormalizer {
     }
 
     private boolean symbolSuffix() {
-        if (normalizer.has(Feature.DOUBLE_COLON_CASTS) && normalizer.passSymbol("::")) {
+        if (normalizer.has(Feature.DOUBLE_COLON_CASTS) && normalizer.acceptSymbol("::")) {
             normalizer.cast(normalizer.omitType(Keywords.pastType(normalizer)));
         } else if (normalizer.at("[")) {
             normalizer.write(" * ");
             brackets(Marker.SUBSCRIPT);
-        } else if (normalizer.passSymbol(".")) {
+        } else if (normalizer.acceptSymbol(".")) {
             member();
         } else {
             return false;
@@ -192,7 +192,7 @@ final class OperandNormalizer {
 
     /** A field or a method. PostgreSQL also calls a function this way, so each is written as a call. */
     private void member() {
-        if (normalizer.passSymbol("*")) {
+        if (normalizer.acceptSymbol("*")) {
             normalizer.write(" * ").write(Marker.EXPANSION.opening()).write(")");
             return;
         }
@@ -206,28 +206,28 @@ final class OperandNormalizer {
 
     private boolean wordSuffix(String function) {
         boolean parentheses = normalizer.peek(1).isSymbol("(");
-        if (normalizer.pass("COLLATE")) {
+        if (normalizer.accept("COLLATE")) {
             normalizer.cast(Term.Cast.COLLATION);
             normalizer.omit(normalizer.peek(1).isSymbol(".") ? 3 : 1);
-        } else if (parentheses && normalizer.pass("FILTER")) {
+        } else if (parentheses && normalizer.accept("FILTER")) {
             normalizer.expect("(");
-            normalizer.write(" * ").write(Marker.CONDITION.opening()).pass("WHERE");
+            normalizer.write(" * ").write(Marker.CONDITION.opening()).accept("WHERE");
             terms.expression();
             normalizer.write(")").expect(")");
-        } else if (parentheses && normalizer.pass("OVER")) {
+        } else if (parentheses && normalizer.accept("OVER")) {
             normalizer.write(" * ");
             terms.window();
         } else if (normalizer.peek(1).isName()
                 && !Keywords.startsClause(normalizer, normalizer.peek(1))
-                && normalizer.pass("OVER")) {
+                && normalizer.accept("OVER")) {
             normalizer.write(" * ").write(Marker.KEYS.opening()).write(")").omit(1);
-        } else if (normalizer.pass("WITHIN", "GROUP")) {
+        } else if (normalizer.accept("WITHIN", "GROUP")) {
             withinGroup(function);
-        } else if (parentheses && normalizer.pass("AGAINST")) {
+        } else if (parentheses && normalizer.accept("AGAINST")) {
             normalizer.write(" * ");
             terms.call(Marker.OTHER);
         } else {
-            return normalizer.pass("IGNORE", "NULLS") || normalizer.pass("RESPECT", "NULLS");
+            return normalizer.accept("IGNORE", "NULLS") || normalizer.accept("RESPECT", "NULLS");
         }
         return true;
     }
@@ -235,7 +235,7 @@ final class OperandNormalizer {
     /** For a percentile or a hypothetical rank, what looks like an ordering is the value that is worked on. */
     private void withinGroup(String function) {
         normalizer.expect("(");
-        if (!normalizer.pass("ORDER", "BY")) {
+        if (!normalizer.accept("ORDER", "BY")) {
             throw normalizer.unexpected();
         }
         normalizer.write(" * ").write((function.equals("STRING_AGG") ? Marker.ORDER : Marker.OTHER).opening());

@@ -14,10 +14,10 @@ final class OperatorNormalizer {
     private static final Set<String> QUANTIFIERS = Set.of("ANY", "SOME", "ALL");
     private static final Set<String> TESTS =
             Set.of("< > <= >= !< !> ~ ~* !~ !~* ~~ ~~* !~~ !~~* ^@ @> ? ?? regexp rlike glob match".split(" ", -1));
-    private static final Set<String> PROPERTIES = Set.of(
-            ("TRUE FALSE UNKNOWN DOCUMENT NORMALIZED NFC NFD NFKC NFKD JSON VALUE SCALAR ARRAY OBJECT WITH WITHOUT UNIQUE"
-                            + " KEYS")
-                    .split(" ", -1));
+    private static final Set<String> PROPERTIES = Token.keywords("""
+            TRUE FALSE UNKNOWN DOCUMENT NORMALIZED NFC NFD NFKC NFKD JSON VALUE SCALAR ARRAY OBJECT WITH WITHOUT
+            UNIQUE KEYS
+            """);
 
     private final Normalizer normalizer;
     private final QueryNormalizer queries;
@@ -75,25 +75,25 @@ final class OperatorNormalizer {
     }
 
     private boolean word(boolean affirmed) {
-        if (normalizer.pass("NOT", "NULL")) {
+        if (normalizer.accept("NOT", "NULL")) {
             return nullTest();
         }
-        if (normalizer.pass("NOT")) {
+        if (normalizer.accept("NOT")) {
             return word(false);
         }
         return switch (normalizer.keyword()) {
             case "AND" -> normalizer.skip(1) && and();
             case "OR" -> normalizer.skip(1) && logical(" OR ");
-            case "XOR" -> normalizer.passKeyword("XOR") && logical(" OR ");
+            case "XOR" -> normalizer.acceptKeyword("XOR") && logical(" OR ");
             case "IS" -> normalizer.skip(1) && is();
-            case "ISNULL", "NOTNULL" -> normalizer.passAny(Role.KEYWORD) && nullTest();
+            case "ISNULL", "NOTNULL" -> normalizer.acceptAny(Role.KEYWORD) && nullTest();
             case "IN" ->
                 !endsAtIn
                         && (normalizer.peek(1).isSymbol("(") || normalizer.has(Feature.IN_TABLE))
                         && normalizer.skip(1)
                         && in(affirmed, false);
             case "LIKE" -> normalizer.skip(1) && test("like");
-            case "ILIKE" -> normalizer.passKeyword("ILIKE") && test("like");
+            case "ILIKE" -> normalizer.acceptKeyword("ILIKE") && test("like");
             case "BETWEEN" -> normalizer.skip(1) && between();
             default -> otherOperator();
         };
@@ -101,15 +101,15 @@ final class OperatorNormalizer {
 
     private boolean otherOperator() {
         if (normalizer.peek(0).is("ESCAPE") || normalizer.is(normalizer.peek(0), Role.OPERATOR)) {
-            String word = normalizer.pass().keyword().toLowerCase(Locale.ROOT);
+            String word = normalizer.advance().keyword().toLowerCase(Locale.ROOT);
             return TESTS.contains(word) ? test(word) : arithmetic(word);
         }
-        boolean passed = normalizer.pass("SIMILAR", "TO")
-                || normalizer.pass("SOUNDS", "LIKE")
-                || normalizer.pass("MEMBER", "OF")
-                || normalizer.pass("AT", "TIME", "ZONE")
-                || operands.passQualifiedOperator();
-        return passed && arithmetic("");
+        boolean accepted = normalizer.accept("SIMILAR", "TO")
+                || normalizer.accept("SOUNDS", "LIKE")
+                || normalizer.accept("MEMBER", "OF")
+                || normalizer.accept("AT", "TIME", "ZONE")
+                || operands.acceptQualifiedOperator();
+        return accepted && arithmetic("");
     }
 
     private boolean and() {
@@ -121,26 +121,26 @@ final class OperatorNormalizer {
     }
 
     private boolean between() {
-        if (!normalizer.passKeyword("SYMMETRIC")) {
-            normalizer.passKeyword("ASYMMETRIC");
+        if (!normalizer.acceptKeyword("SYMMETRIC")) {
+            normalizer.acceptKeyword("ASYMMETRIC");
         }
         openBetweens++;
         return arithmetic("");
     }
 
     private boolean is() {
-        normalizer.pass("NOT");
-        if (normalizer.pass("DISTINCT", "FROM") || normalizer.has(Feature.IS_COMPARES)) {
+        normalizer.accept("NOT");
+        if (normalizer.accept("DISTINCT", "FROM") || normalizer.has(Feature.IS_COMPARES)) {
             return comparison(" <> ");
         }
-        if (normalizer.pass("NULL")) {
+        if (normalizer.accept("NULL")) {
             return nullTest();
         }
         if (!PROPERTIES.contains(normalizer.keyword())) {
             throw normalizer.unexpected();
         }
         while (PROPERTIES.contains(normalizer.keyword()) && !normalizer.peek(1).is("ROLLUP")) {
-            normalizer.pass();
+            normalizer.advance();
         }
         plus("").write("0");
         return true;
@@ -149,7 +149,7 @@ final class OperatorNormalizer {
     private boolean equality(boolean affirmed) {
         // = ALL holds for an empty list, whatever the value.
         boolean all = normalizer.peek(0).is("ALL");
-        boolean quantified = normalizer.peek(1).isSymbol("(") && normalizer.passAny(QUANTIFIERS);
+        boolean quantified = normalizer.peek(1).isSymbol("(") && normalizer.acceptAny(QUANTIFIERS);
         return quantified ? in(affirmed && !all, true) : comparison(affirmed ? " = " : " <> ");
     }
 
@@ -170,9 +170,9 @@ final class OperatorNormalizer {
             queries.subquery();
         } else if (quantified) {
             terms.call(Marker.ELEMENTS);
-        } else if (!normalizer.passSymbol("(")) {
+        } else if (!normalizer.acceptSymbol("(")) {
             queries.tableAsSubquery();
-        } else if (normalizer.passSymbol(")")) {
+        } else if (normalizer.acceptSymbol(")")) {
             normalizer.write("NULL");
         } else {
             terms.distinctList();

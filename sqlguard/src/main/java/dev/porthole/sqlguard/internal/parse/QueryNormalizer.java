@@ -23,7 +23,7 @@ final class QueryNormalizer {
 
     /** Normalizes up to the parenthesis that closes the query. */
     void query() {
-        if (normalizer.pass("WITH")) {
+        if (normalizer.accept("WITH")) {
             commonTables();
         }
         while (!normalizer.at(")")) {
@@ -58,11 +58,11 @@ final class QueryNormalizer {
             case "SELECT" -> selectList();
             case "VALUES" -> values();
             case "TABLE", "FROM" -> {
-                normalizer.write(normalizer.pass().is("TABLE") ? "SELECT * FROM " : " FROM ");
+                normalizer.write(normalizer.advance().is("TABLE") ? "SELECT * FROM " : " FROM ");
                 sources.sources();
             }
             case "WHERE", "HAVING" -> {
-                normalizer.write(" ").write(normalizer.pass().keyword()).write(" ");
+                normalizer.write(" ").write(normalizer.advance().keyword()).write(" ");
                 terms.expression();
             }
             case "GROUP", "ORDER" -> keys();
@@ -74,31 +74,32 @@ final class QueryNormalizer {
     }
 
     private void commonTables() {
-        if (normalizer.passKeyword("XMLNAMESPACES")) {
+        if (normalizer.acceptKeyword("XMLNAMESPACES")) {
             normalizer.omitGroup();
-            if (!normalizer.passSymbol(",")) {
+            if (!normalizer.acceptSymbol(",")) {
                 return;
             }
         }
-        boolean recursive = normalizer.peek(1).isName() && !normalizer.peek(1).is("AS") && normalizer.pass("RECURSIVE");
+        boolean recursive =
+                normalizer.peek(1).isName() && !normalizer.peek(1).is("AS") && normalizer.accept("RECURSIVE");
         normalizer.write(recursive ? "WITH RECURSIVE " : "WITH ");
         do {
             normalizer.name();
             sources.columnNames();
-            normalizer.pass("AS");
-            normalizer.pass("NOT");
-            normalizer.pass("MATERIALIZED");
+            normalizer.accept("AS");
+            normalizer.accept("NOT");
+            normalizer.accept("MATERIALIZED");
             normalizer.write(" AS ");
             subquery();
             normalizer.write(normalizer.at(",") ? ", " : " ");
-        } while (normalizer.passSymbol(","));
+        } while (normalizer.acceptSymbol(","));
     }
 
     private void selectList() {
-        normalizer.pass();
+        normalizer.advance();
         normalizer.write("SELECT ");
         modifiers();
-        if (normalizer.passKeyword("TOP")) {
+        if (normalizer.acceptKeyword("TOP")) {
             top();
         }
         if (normalizer.has(Feature.EMPTY_SELECT_LIST)
@@ -109,20 +110,20 @@ final class QueryNormalizer {
         do {
             item();
             normalizer.write(normalizer.at(",") ? ", " : "");
-        } while (normalizer.passSymbol(","));
+        } while (normalizer.acceptSymbol(","));
     }
 
     private void modifiers() {
         while (true) {
-            if (normalizer.pass("DISTINCT", "ON")) {
+            if (normalizer.accept("DISTINCT", "ON")) {
                 normalizer.write("DISTINCT ON (");
                 normalizer.expect("(");
                 terms.keys();
                 normalizer.expect(")");
                 normalizer.write(") ");
-            } else if (normalizer.pass("DISTINCT") || normalizer.passKeyword("DISTINCTROW")) {
+            } else if (normalizer.accept("DISTINCT") || normalizer.acceptKeyword("DISTINCTROW")) {
                 normalizer.write("DISTINCT ");
-            } else if (!normalizer.pass("ALL") && !normalizer.passAny(Role.SELECT_MODIFIER)) {
+            } else if (!normalizer.accept("ALL") && !normalizer.acceptAny(Role.SELECT_MODIFIER)) {
                 return;
             }
         }
@@ -135,22 +136,22 @@ final class QueryNormalizer {
         } else if (normalizer.peek(0).isName()) {
             throw normalizer.unexpected();
         } else {
-            normalizer.pass();
+            normalizer.advance();
         }
-        normalizer.pass("PERCENT");
-        normalizer.pass("WITH", "TIES");
+        normalizer.accept("PERCENT");
+        normalizer.accept("WITH", "TIES");
     }
 
     private void item() {
         if (normalizer.has(Feature.ALIAS_BEFORE_VALUE) && normalizer.peek(1).isSymbol("=") && canBeAlias()) {
             String alias = normalizer.placeholder();
-            normalizer.pass();
+            normalizer.advance();
             terms.expression();
             normalizer.write(" AS ").write(alias);
             return;
         }
         terms.expression();
-        if (normalizer.pass("AS") || canBeAlias()) {
+        if (normalizer.accept("AS") || canBeAlias()) {
             normalizer.write(" AS ").name();
         }
     }
@@ -162,66 +163,66 @@ final class QueryNormalizer {
     }
 
     private void values() {
-        normalizer.pass();
+        normalizer.advance();
         normalizer.write("SELECT ").write(Marker.VALUES.opening());
         terms.distinctList();
         normalizer.write(")");
     }
 
     private void keys() {
-        normalizer.write(" ").write(normalizer.pass().keyword()).write(" BY ");
-        normalizer.pass("BY");
-        normalizer.passAny(Set.of("ALL", "DISTINCT"));
+        normalizer.write(" ").write(normalizer.advance().keyword()).write(" BY ");
+        normalizer.accept("BY");
+        normalizer.acceptAny(Set.of("ALL", "DISTINCT"));
         terms.keys();
     }
 
     /** Which function uses which window does not matter here, so they are all written as one. */
     private void windows() {
-        normalizer.pass();
+        normalizer.advance();
         normalizer.write(" WINDOW w AS (ORDER BY ");
         do {
-            normalizer.pass();
-            if (!normalizer.pass("AS")) {
+            normalizer.advance();
+            if (!normalizer.accept("AS")) {
                 throw normalizer.unexpected();
             }
             terms.window();
             normalizer.write(normalizer.at(",") ? ", " : ")");
-        } while (normalizer.passSymbol(","));
+        } while (normalizer.acceptSymbol(","));
     }
 
     private void setOperator() {
-        normalizer.write(" ").write(normalizer.pass().keyword()).write(normalizer.pass("ALL") ? " ALL " : " ");
-        normalizer.pass("DISTINCT");
+        normalizer.write(" ").write(normalizer.advance().keyword()).write(normalizer.accept("ALL") ? " ALL " : " ");
+        normalizer.accept("DISTINCT");
     }
 
     /** All that may follow the ordering becomes one {@code LIMIT}. */
     private void ending() {
         normalizer.write(" LIMIT ").write(Marker.CONDITION.opening()).write("0");
-        while (normalizer.passAny(LIMIT_STARTS) || normalizer.passSymbol(",")) {
-            passLimitFillers();
+        while (normalizer.acceptAny(LIMIT_STARTS) || normalizer.acceptSymbol(",")) {
+            acceptLimitFillers();
             if (!normalizer.at(")") && !Keywords.startsClause(normalizer, normalizer.peek(0))) {
                 normalizer.write(", ");
                 terms.expression();
-                passLimitFillers();
+                acceptLimitFillers();
             }
         }
-        if (normalizer.pass("FOR", "JSON") || normalizer.pass("FOR", "XML")) {
+        if (normalizer.accept("FOR", "JSON") || normalizer.accept("FOR", "XML")) {
             normalizer.write(", ").write(Marker.DOCUMENT.opening()).write(")");
             omitOptions();
         } else if (normalizer.peek(0).is("FOR")
-                && !normalizer.pass("FOR", "READ", "ONLY")
-                && !normalizer.pass("FOR", "BROWSE")) {
+                && !normalizer.accept("FOR", "READ", "ONLY")
+                && !normalizer.accept("FOR", "BROWSE")) {
             throw normalizer.unexpected();
         }
-        if (normalizer.pass("OPTION")) {
+        if (normalizer.accept("OPTION")) {
             normalizer.omitGroup();
         }
         normalizer.write(")");
     }
 
-    private void passLimitFillers() {
+    private void acceptLimitFillers() {
         while (LIMIT_FILLERS.contains(normalizer.keyword())) {
-            normalizer.pass();
+            normalizer.advance();
         }
     }
 

@@ -14,7 +14,7 @@ final class ShapeText {
     static final char NUMBER = 'n';
     static final char DETAIL = 'd';
 
-    /** Slots are numbered last, so that the like entries of a list have equal texts until then. */
+    /** Slots are numbered last, so that equal entries of a list have the same text until then. */
     private static final char SLOT = '#';
 
     private final StringBuilder text = new StringBuilder();
@@ -51,11 +51,11 @@ final class ShapeText {
         return text.substring(mark.length());
     }
 
-    /** Erases what was written since {@code mark}, and adds its literals to those of its like at {@code twin}. */
-    void mergeInto(Mark twin, Mark mark) {
+    /** Erases what was written since {@code mark}, and adds its literals to those of the equal entry at {@code first}. */
+    void mergeInto(Mark first, Mark mark) {
         List<List<Literals.Value>> erased = slots.subList(mark.slots(), slots.size());
         for (int index = 0; index < erased.size(); index++) {
-            slots.get(twin.slots() + index).addAll(erased.get(index));
+            slots.get(first.slots() + index).addAll(erased.get(index));
         }
         erased.clear();
         text.setLength(mark.length());

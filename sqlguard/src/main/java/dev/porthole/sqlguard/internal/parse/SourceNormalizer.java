@@ -49,7 +49,7 @@ final class SourceNormalizer {
     /** Normalizes the list of columns that may follow an alias, without their types. */
     void columnNames() {
         normalizer.noteColumnTypes();
-        if (!normalizer.passSymbol("(")) {
+        if (!normalizer.acceptSymbol("(")) {
             return;
         }
         normalizer.write("(");
@@ -61,25 +61,25 @@ final class SourceNormalizer {
                 }
             }
             normalizer.write(normalizer.at(",") ? ", " : ")");
-        } while (normalizer.passSymbol(","));
+        } while (normalizer.acceptSymbol(","));
         normalizer.expect(")");
     }
 
     private void source() {
-        normalizer.passKeyword("LATERAL");
+        normalizer.acceptKeyword("LATERAL");
         if (normalizer.has(Feature.INHERITANCE)) {
-            normalizer.pass("ONLY");
+            normalizer.accept("ONLY");
         }
         if (normalizer.opensQuery(0)) {
             queries.subquery();
-        } else if (normalizer.passSymbol("(")) {
+        } else if (normalizer.acceptSymbol("(")) {
             normalizer.write("(");
             sources();
             normalizer.expect(")");
             normalizer.write(")");
-        } else if (normalizer.pass("ROWS", "FROM")) {
+        } else if (normalizer.accept("ROWS", "FROM")) {
             terms.call(Marker.OTHER);
-        } else if (normalizer.passKeyword("DUAL")) {
+        } else if (normalizer.acceptKeyword("DUAL")) {
             normalizer.write("(SELECT NULL)");
         } else if (Keywords.isReserved(normalizer.peek(0)) || normalizer.peek(0).kind() == Token.Kind.VARIABLE) {
             throw normalizer.unexpected();
@@ -92,7 +92,7 @@ final class SourceNormalizer {
     }
 
     private void alias() {
-        boolean announced = normalizer.pass("AS");
+        boolean announced = normalizer.accept("AS");
         if (announced && normalizer.at("(")) {
             normalizer.omitDefinitions();
         } else if (announced || canBeAlias(normalizer.peek(0))) {
@@ -126,11 +126,11 @@ final class SourceNormalizer {
     }
 
     private boolean omitHint() {
-        if (normalizer.has(Feature.TABLE_HINTS) && normalizer.peek(1).isSymbol("(") && normalizer.pass("WITH")) {
+        if (normalizer.has(Feature.TABLE_HINTS) && normalizer.peek(1).isSymbol("(") && normalizer.accept("WITH")) {
             normalizer.omitDefinitions();
             return true;
         }
-        if (normalizer.passAny(Role.LIST_HINT)) {
+        if (normalizer.acceptAny(Role.LIST_HINT)) {
             while (normalizer.peek(0).kind() == Token.Kind.WORD) {
                 normalizer.omit(1);
             }
@@ -138,38 +138,38 @@ final class SourceNormalizer {
         }
         return (atBareHint() && normalizer.omitGroup())
                 || (normalizer.hasKeyword("INDEXED")
-                        && (normalizer.pass("NOT", "INDEXED")
-                                || (normalizer.pass("INDEXED", "BY") && normalizer.omit(1))))
-                || (normalizer.hasKeyword("ORDINALITY") && normalizer.pass("WITH", "ORDINALITY"))
-                || (normalizer.has(Feature.INHERITANCE) && normalizer.passSymbol("*"));
+                        && (normalizer.accept("NOT", "INDEXED")
+                                || (normalizer.accept("INDEXED", "BY") && normalizer.omit(1))))
+                || (normalizer.hasKeyword("ORDINALITY") && normalizer.accept("WITH", "ORDINALITY"))
+                || (normalizer.has(Feature.INHERITANCE) && normalizer.acceptSymbol("*"));
     }
 
     private boolean omitSample() {
-        if (!normalizer.passKeyword("TABLESAMPLE")) {
+        if (!normalizer.acceptKeyword("TABLESAMPLE")) {
             return false;
         }
         do {
             if (normalizer.peek(0).isName()) {
-                normalizer.pass();
+                normalizer.advance();
             }
             normalizer.expect("(");
             omitConstant();
-            normalizer.passAny(Set.of("PERCENT", "ROWS"));
+            normalizer.acceptAny(Set.of("PERCENT", "ROWS"));
             normalizer.expect(")");
         } while (normalizer.peek(0).is("REPEATABLE"));
         return true;
     }
 
     private boolean omitPeriod() {
-        if (!normalizer.hasKeyword("SYSTEM_TIME") || !normalizer.pass("FOR", "SYSTEM_TIME")) {
+        if (!normalizer.hasKeyword("SYSTEM_TIME") || !normalizer.accept("FOR", "SYSTEM_TIME")) {
             return false;
         }
         // After the last bound, AS brings in the alias.
-        while (!(normalizer.peek(0).is("AS") && !normalizer.peek(1).is("OF")) && normalizer.passAny(PERIOD_WORDS)) {
-            if (normalizer.passSymbol("(")) {
+        while (!(normalizer.peek(0).is("AS") && !normalizer.peek(1).is("OF")) && normalizer.acceptAny(PERIOD_WORDS)) {
+            if (normalizer.acceptSymbol("(")) {
                 do {
                     omitConstant();
-                } while (normalizer.passSymbol(","));
+                } while (normalizer.acceptSymbol(","));
                 normalizer.expect(")");
             } else if (!normalizer.peek(0).isName() && !normalizer.at(")") && !normalizer.at(",")) {
                 omitConstant();
@@ -182,16 +182,16 @@ final class SourceNormalizer {
         if (normalizer.peek(0).isName() || (normalizer.peek(0).kind() == Token.Kind.SYMBOL && !normalizer.at("?"))) {
             throw normalizer.unexpected();
         }
-        normalizer.pass();
+        normalizer.advance();
     }
 
     private boolean joinCondition() {
-        if (normalizer.pass("ON")) {
+        if (normalizer.accept("ON")) {
             normalizer.write(" ON ");
             terms.expression();
             return true;
         }
-        if (normalizer.pass("USING")) {
+        if (normalizer.accept("USING")) {
             normalizer.write(" USING ");
             columnNames();
             return true;
@@ -201,7 +201,7 @@ final class SourceNormalizer {
 
     private boolean pivot() {
         boolean unpivot = normalizer.peek(0).is("UNPIVOT");
-        if (!normalizer.pass("PIVOT") && !normalizer.pass("UNPIVOT")) {
+        if (!normalizer.accept("PIVOT") && !normalizer.accept("UNPIVOT")) {
             return false;
         }
         normalizer.write(" JOIN ").write((unpivot ? Marker.UNPIVOT : Marker.PIVOT).opening());
@@ -212,7 +212,7 @@ final class SourceNormalizer {
     }
 
     private boolean joiner() {
-        if (normalizer.passSymbol(",")) {
+        if (normalizer.acceptSymbol(",")) {
             normalizer.write(", ");
             return true;
         }
@@ -222,12 +222,12 @@ final class SourceNormalizer {
         while (Keywords.JOIN_KINDS.contains(normalizer.keyword())
                 || normalizer.peek(0).is("NATURAL")
                 || (begun && JOIN_HINTS.contains(normalizer.keyword()))) {
-            Token word = normalizer.pass();
+            Token word = normalizer.advance();
             natural |= word.is("NATURAL");
             outer = OUTER_JOINS.contains(word.keyword()) ? " " + word.keyword() : outer;
             begun = true;
         }
-        if (normalizer.pass("JOIN") || normalizer.pass("STRAIGHT_JOIN") || (begun && normalizer.pass("APPLY"))) {
+        if (normalizer.accept("JOIN") || normalizer.accept("STRAIGHT_JOIN") || (begun && normalizer.accept("APPLY"))) {
             normalizer.write(natural ? " NATURAL" : "").write(outer).write(" JOIN ");
             return true;
         }

@@ -4,7 +4,7 @@ import dev.porthole.sqlguard.internal.sql.QualifiedName;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** An expression, reduced to what it reads and to the shapes that the rules for sensitive columns tell apart. */
+/** An expression, reduced to what it reads and to the forms that the rules for sensitive columns tell apart. */
 public sealed interface Term {
     /** What it is made of, short of the inside of a subquery. */
     default List<Term> parts() {

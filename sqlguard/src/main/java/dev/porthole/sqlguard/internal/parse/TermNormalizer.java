@@ -1,6 +1,7 @@
 package dev.porthole.sqlguard.internal.parse;
 
 import dev.porthole.sqlguard.internal.sql.Grammar.Feature;
+import dev.porthole.sqlguard.internal.sql.Token;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
@@ -13,8 +14,9 @@ final class TermNormalizer {
     private static final Set<String> SEPARATORS =
             Set.of("FROM", "FOR", "USING", "ON", "IN", "WITH", "BY", "DISTINCT", "ALL", "BOTH", "LEADING", "TRAILING");
     private static final Set<String> FRAME_UNITS = Set.of("ROWS", "RANGE", "GROUPS");
-    private static final Set<String> FRAME_WORDS =
-            Set.of("BETWEEN AND UNBOUNDED PRECEDING FOLLOWING CURRENT ROW EXCLUDE GROUP TIES NO OTHERS".split(" ", -1));
+    private static final Set<String> FRAME_WORDS = Token.keywords("""
+            BETWEEN AND UNBOUNDED PRECEDING FOLLOWING CURRENT ROW EXCLUDE GROUP TIES NO OTHERS
+            """);
     private static final Set<String> DIRECTIONS = Set.of("ASC", "DESC");
 
     private final Normalizer normalizer;
@@ -66,17 +68,17 @@ final class TermNormalizer {
                 // With the length first, the next argument would be taken for the start.
                 normalizer.write(", NULL");
             }
-            if (normalizer.passSymbol(",") || normalizer.passSymbol(":") || normalizer.passAny(SEPARATORS)) {
+            if (normalizer.acceptSymbol(",") || normalizer.acceptSymbol(":") || normalizer.acceptAny(SEPARATORS)) {
                 continue;
             }
-            if (normalizer.pass("AS") || normalizer.pass("RETURNING")) {
+            if (normalizer.accept("AS") || normalizer.accept("RETURNING")) {
                 normalizer.omitType(Keywords.pastType(normalizer));
                 // A conversion makes another function of it, which the extra argument shows.
                 normalizer.write(separator).write("NULL");
                 separator = ", ";
-            } else if (normalizer.peek(1).isSymbol("(") && normalizer.passKeyword("COLUMNS")) {
+            } else if (normalizer.peek(1).isSymbol("(") && normalizer.acceptKeyword("COLUMNS")) {
                 normalizer.omitDefinitions();
-            } else if (normalizer.pass("ORDER", "BY")) {
+            } else if (normalizer.accept("ORDER", "BY")) {
                 normalizer.write(separator).write(Marker.ORDER.opening());
                 keys();
                 normalizer.write(")");
@@ -100,11 +102,11 @@ final class TermNormalizer {
             ShapeText.Mark item = text.mark();
             expression();
             // Each name has a placeholder of its own, so only entries without any are alike.
-            ShapeText.Mark twin = written.putIfAbsent(text.since(item), item);
-            if (twin != null) {
-                text.mergeInto(twin, start);
+            ShapeText.Mark first = written.putIfAbsent(text.since(item), item);
+            if (first != null) {
+                text.mergeInto(first, start);
             }
-        } while (normalizer.passSymbol(","));
+        } while (normalizer.acceptSymbol(","));
     }
 
     /** Normalizes what something is grouped or ordered by. */
@@ -112,17 +114,17 @@ final class TermNormalizer {
         boolean outer = literals.keepOrdinals(true);
         do {
             expression();
-            if (!normalizer.passAny(DIRECTIONS)
+            if (!normalizer.acceptAny(DIRECTIONS)
                     && normalizer.has(Feature.ORDER_BY_OPERATOR)
-                    && normalizer.pass("USING")) {
-                normalizer.pass();
+                    && normalizer.accept("USING")) {
+                normalizer.advance();
                 normalizer.omitGroup();
             }
-            if (normalizer.pass("NULLS") || normalizer.pass("WITH")) {
+            if (normalizer.accept("NULLS") || normalizer.accept("WITH")) {
                 normalizer.omit(1);
             }
             normalizer.write(normalizer.at(",") ? ", " : "");
-        } while (normalizer.passSymbol(","));
+        } while (normalizer.acceptSymbol(","));
         literals.keepOrdinals(outer);
     }
 
@@ -144,11 +146,11 @@ final class TermNormalizer {
             normalizer.omit(1);
         }
         normalizer.write(Marker.KEYS.opening()).write("NULL");
-        if (normalizer.pass("PARTITION", "BY")) {
+        if (normalizer.accept("PARTITION", "BY")) {
             normalizer.write(", ");
             keys();
         }
-        if (normalizer.pass("ORDER", "BY")) {
+        if (normalizer.accept("ORDER", "BY")) {
             // A frame such as RANGE 10 PRECEDING does arithmetic on the key.
             normalizer.write(", ").write((measuresDistance ? Marker.OTHER : Marker.ORDER).opening());
             keys();
@@ -156,7 +158,7 @@ final class TermNormalizer {
         } else if (measuresDistance && hasBase) {
             throw normalizer.unexpected();
         }
-        if (normalizer.passAny(FRAME_UNITS)) {
+        if (normalizer.acceptAny(FRAME_UNITS)) {
             frame();
         }
         normalizer.expect(")");
@@ -165,7 +167,7 @@ final class TermNormalizer {
 
     private void frame() {
         while (!normalizer.at(")")) {
-            if (!normalizer.passAny(FRAME_WORDS)) {
+            if (!normalizer.acceptAny(FRAME_WORDS)) {
                 normalizer.write(", ").write(Marker.CONDITION.opening());
                 expression();
                 normalizer.write(")");

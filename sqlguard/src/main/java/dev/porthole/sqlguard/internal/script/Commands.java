@@ -12,52 +12,14 @@ import java.util.stream.Stream;
 /** What the tokens of a statement tell of it on any engine. */
 public final class Commands {
     private static final Set<String> DEFINING = Set.of("CREATE", "ALTER", "DROP");
-    private static final Set<String> OBJECTS = Set.of(
-            "TABLE",
-            "VIEW",
-            "INDEX",
-            "TRIGGER",
-            "FUNCTION",
-            "PROCEDURE",
-            "PROC",
-            "EVENT",
-            "SCHEMA",
-            "DATABASE",
-            "SEQUENCE",
-            "TYPE",
-            "DOMAIN",
-            "RULE",
-            "ROLE",
-            "USER",
-            "LOGIN",
-            "EXTENSION",
-            "AGGREGATE",
-            "POLICY",
-            "SYNONYM",
-            "TABLESPACE",
-            "SYSTEM",
-            "SUBSCRIPTION",
-            "PACKAGE");
-    private static final Set<String> WITHOUT_ROWS = Set.of(
-            "INSERT",
-            "REPLACE",
-            "UPDATE",
-            "DELETE",
-            "MERGE",
-            "TRUNCATE",
-            "SET",
-            "GRANT",
-            "REVOKE",
-            "COMMENT",
-            "USE",
-            "BEGIN",
-            "START",
-            "COMMIT",
-            "ROLLBACK",
-            "SAVEPOINT",
-            "LOCK",
-            "UNLOCK",
-            "COPY");
+    private static final Set<String> OBJECTS = Token.keywords("""
+            TABLE VIEW INDEX TRIGGER FUNCTION PROCEDURE PROC EVENT SCHEMA DATABASE SEQUENCE TYPE DOMAIN RULE ROLE USER
+            LOGIN EXTENSION AGGREGATE POLICY SYNONYM TABLESPACE SYSTEM SUBSCRIPTION PACKAGE
+            """);
+    private static final Set<String> WITHOUT_ROWS = Token.keywords("""
+            INSERT REPLACE UPDATE DELETE MERGE TRUNCATE SET GRANT REVOKE COMMENT USE BEGIN START COMMIT ROLLBACK
+            SAVEPOINT LOCK UNLOCK COPY
+            """);
 
     /** The kind of object comes within this many tokens, after words such as {@code OR REPLACE DEFINER = a@b}. */
     private static final int LONGEST_PREAMBLE = 18;

@@ -26,11 +26,11 @@ public enum Effect {
     }
 
     /** Whether it may outlast a rollback, which still undoes the statements around it. */
-    boolean lastsAlone() {
+    boolean survivesRollback() {
         return this == LASTING || this == UNLOGGED;
     }
 
-    boolean spoilsRollback() {
+    boolean preventsUndo() {
         return this != UNDOABLE && this != SETTING;
     }
 }

@@ -37,10 +37,10 @@ public final class JdbcScripts implements Scripts {
             requireFeasible(steps, mode);
             Optional<String> notAtomic = mode == Mode.EACH_STATEMENT
                     ? Optional.of("transaction is false")
-                    : spoiler(steps).map(JdbcScripts::describe);
+                    : firstNotUndoable(steps).map(JdbcScripts::describe);
             StepRunner runner = new StepRunner(session, engine, listener);
-            Ledger ledger = new ScriptRun(session, writing, runner, steps, mode, notAtomic.isEmpty()).run();
-            return new Outcome(mode != Mode.DRY_RUN && !ledger.isAllUndone(), notAtomic, ledger.whatWasUndone());
+            StepOutcomes outcomes = new ScriptRun(session, writing, runner, steps, mode, notAtomic.isEmpty()).run();
+            return new Outcome(mode != Mode.DRY_RUN && !outcomes.isAllUndone(), notAtomic, outcomes.whatWasUndone());
         });
     }
 
@@ -64,10 +64,10 @@ public final class JdbcScripts implements Scripts {
         if (mode == Mode.EACH_STATEMENT) {
             return;
         }
-        Optional<Step> spoiler = spoiler(steps);
-        if (mode == Mode.DRY_RUN && spoiler.isPresent()) {
+        Optional<Step> notUndoable = firstNotUndoable(steps);
+        if (mode == Mode.DRY_RUN && notUndoable.isPresent()) {
             throw PortholeException.invalid(
-                    "A dry run could not be undone: " + describe(spoiler.get()) + ". Nothing was run.",
+                    "A dry run could not be undone: " + describe(notUndoable.get()) + ". Nothing was run.",
                     "Leave that statement out of the dry run, or try the script on a copy of the database.");
         }
         for (int index = 0; index < steps.size(); index++) {
@@ -90,8 +90,8 @@ public final class JdbcScripts implements Scripts {
         return effect == Effect.OUTSIDE && steps.size() > 1;
     }
 
-    private static Optional<Step> spoiler(List<Step> steps) {
-        return steps.stream().filter(step -> step.effect().spoilsRollback()).findFirst();
+    private static Optional<Step> firstNotUndoable(List<Step> steps) {
+        return steps.stream().filter(step -> step.effect().preventsUndo()).findFirst();
     }
 
     private static String describe(Step step) {

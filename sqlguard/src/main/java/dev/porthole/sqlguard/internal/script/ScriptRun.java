@@ -16,12 +16,12 @@ final class ScriptRun {
     private final Mode mode;
     private final List<Step> steps;
     private final boolean atomic;
-    private final Witness witness;
-    private final Ledger ledger;
+    private final TransactionMonitor monitor;
+    private final StepOutcomes outcomes;
     private boolean open;
 
-    /** Whether the witness knows of the transaction. */
-    private boolean attended;
+    /** Whether the monitor knows of the transaction. */
+    private boolean monitored;
 
     /** Whether the engine has confirmed the one transaction of an atomic run. Some open it only at the first write. */
     private boolean sealed;
@@ -37,18 +37,18 @@ final class ScriptRun {
         this.steps = steps;
         this.mode = mode;
         this.atomic = atomic;
-        this.witness = writing.witness(session, steps);
-        this.ledger = new Ledger(steps);
+        this.monitor = writing.monitor(session, steps);
+        this.outcomes = new StepOutcomes(steps);
     }
 
-    Ledger run() {
+    StepOutcomes run() {
         for (int index = 0; index < steps.size(); index++) {
             Step step = steps.get(index);
             try {
                 session.renewDeadline();
                 prepareFor(step, index);
-                callWitness(step);
-                runner.run(steps, index, witness);
+                startMonitor(step);
+                runner.run(steps, index, monitor);
                 if (atomic) {
                     requireSeal(index);
                 } else {
@@ -61,7 +61,7 @@ final class ScriptRun {
             }
         }
         finish();
-        return ledger;
+        return outcomes;
     }
 
     private void prepareFor(Step step, int index) throws SQLException {
@@ -74,21 +74,21 @@ final class ScriptRun {
             if (open && !writing.isNested(session)) {
                 runner.commit();
                 open = false;
-                ledger.keepPending(index);
+                outcomes.keepPending(index);
             }
         } else if (!open && effect != Effect.SETTING && effect != Effect.OUTSIDE) {
             writing.begin(session, atomic);
             open = true;
-            attended = false;
+            monitored = false;
             sealed = atomic && writing.isSealed(session);
         }
     }
 
     /** Not before the first change, since a setting such as the isolation level must precede all work. */
-    private void callWitness(Step step) throws SQLException {
-        if (open && !attended && !step.changesNothing()) {
-            witness.attend();
-            attended = true;
+    private void startMonitor(Step step) throws SQLException {
+        if (open && !monitored && !step.changesNothing()) {
+            monitor.beforeFirstChange();
+            monitored = true;
         }
     }
 
@@ -97,7 +97,7 @@ final class ScriptRun {
         boolean wasSealed = sealed;
         sealed = writing.isSealed(session);
         if (wasSealed && !sealed) {
-            ledger.doubtPending(index + 1);
+            outcomes.doubtPending(index + 1);
             throw PortholeException.invalid(
                     "Something that it ran ended the transaction with a COMMIT or ROLLBACK of its own.",
                     "Set transaction to false.");
@@ -113,10 +113,10 @@ final class ScriptRun {
             return;
         }
         boolean unforeseen = step.effect() != Effect.COMMITS && step.effect() != Effect.COMMITS_ITSELF;
-        if (wasOpen && (step.effect() == Effect.ROLLS_BACK || (unforeseen && attended && witness.sawRollback()))) {
+        if (wasOpen && (step.effect() == Effect.ROLLS_BACK || (unforeseen && monitored && monitor.sawRollback()))) {
             acceptRollback(step, index);
         } else {
-            ledger.keepPending(index + 1);
+            outcomes.keepPending(index + 1);
         }
         opener = null;
     }
@@ -124,27 +124,27 @@ final class ScriptRun {
     private void stayOpen(Step step, int index, boolean wasOpen) {
         if (!wasOpen) {
             opener = step;
-            attended = false;
+            monitored = false;
         }
-        if (step.effect().lastsAlone()) {
-            ledger.doubt(index);
-        } else if (step.effect().spoilsRollback() && (wasOpen || step.effect() != Effect.BEGINS)) {
-            ledger.doubtPending(index + 1);
+        if (step.effect().survivesRollback()) {
+            outcomes.doubt(index);
+        } else if (step.effect().preventsUndo() && (wasOpen || step.effect() != Effect.BEGINS)) {
+            outcomes.doubtPending(index + 1);
         }
     }
 
     /** A procedure or a batch means to undo its own work, and does not know that Porthole's transaction holds more. */
     private void acceptRollback(Step step, int index) {
-        boolean overreaches = opener == null && step.mayCallProcedure() && ledger.hasPendingChanges(index);
+        boolean undoesTooMuch = opener == null && step.mayCallProcedure() && outcomes.hasPendingChanges(index);
         if (step.effect() != Effect.ROLLS_BACK) {
-            ledger.doubtPending(index + 1);
+            outcomes.doubtPending(index + 1);
         }
-        if (overreaches) {
+        if (undoesTooMuch) {
             throw PortholeException.invalid(
                     "Its ROLLBACK ended the transaction that also held the statements before it.",
                     "Set transaction to false, to run it as the engine's own client would.");
         }
-        ledger.undoPending(index + 1);
+        outcomes.undoPending(index + 1);
     }
 
     private void finish() {
@@ -157,44 +157,44 @@ final class ScriptRun {
                                 + (opener == null
                                         ? "a transaction of its own"
                                         : "the transaction of its " + opener.mention())
-                                + ". " + ledger.whatWasKept(),
+                                + ". " + outcomes.whatWasKept(),
                         "End it with COMMIT, or leave the transaction to Porthole.");
             }
             if (open && mode == Mode.DRY_RUN) {
                 writing.rollBack(session);
             } else if (open) {
                 runner.commit();
-                ledger.keepPending(steps.size());
+                outcomes.keepPending(steps.size());
             }
         } catch (SQLException error) {
             PortholeException failure = explain(error);
             boolean unknown = mode != Mode.DRY_RUN && isCutOff(failure);
             rollBack();
             throw failure.withMessage("Ending the transaction failed: " + sentence(failure)
-                            + (unknown ? "Whether it was committed is not known." : ledger.whatWasKept()))
+                            + (unknown ? "Whether it was committed is not known." : outcomes.whatWasKept()))
                     .withHint(unknown ? "Look at the data before you run the script again." : failure.hint());
         }
     }
 
     private PortholeException failed(int index, PortholeException failure, @Nullable SQLException error) {
         Step step = steps.get(index);
-        String reservation = "";
+        String caveat = "";
         try {
-            if (step.effect().lastsAlone() || (!open && !atomic && stoppedMidway(step, failure, error))) {
-                ledger.doubt(index);
+            if (step.effect().survivesRollback() || (!open && !atomic && stoppedMidway(step, failure, error))) {
+                outcomes.doubt(index);
             }
             if (mayHaveCommitted(step, failure)) {
-                ledger.doubtPending(index + 1);
+                outcomes.doubtPending(index + 1);
             }
         } catch (SQLException | PortholeException cannotAsk) {
-            reservation = step.mayCallProcedure() ? ", unless a procedure committed the transaction itself" : "";
+            caveat = step.mayCallProcedure() ? ", unless a procedure committed the transaction itself" : "";
         }
         rollBack();
-        String kept = ledger.whatWasKept();
+        String kept = outcomes.whatWasKept();
         int line = error == null ? step.line() : writing.lineOf(step, error);
         return failure.withMessage("Statement " + (index + 1) + " (" + step.mention() + ") failed"
                         + (line == step.line() ? ": " : " at line " + line + ": ") + sentence(failure)
-                        + kept.substring(0, kept.length() - 1) + reservation + ".")
+                        + kept.substring(0, kept.length() - 1) + caveat + ".")
                 .withHint(hint(failure));
     }
 
@@ -204,7 +204,7 @@ final class ScriptRun {
             case UNCERTAIN -> true;
             case COMMITS_ITSELF -> open;
             case COMMITS -> isCutOff(failure);
-            case UNDOABLE, LASTING, ROLLS_BACK -> attended && (atomic ? sealed : open) && witness.sawCommit();
+            case UNDOABLE, LASTING, ROLLS_BACK -> monitored && (atomic ? sealed : open) && monitor.sawCommit();
             case SETTING, BEGINS, OUTSIDE, UNLOGGED -> false;
         };
     }
@@ -226,7 +226,7 @@ final class ScriptRun {
 
     /** The usual hints are about reads, which are safe to send again. */
     private String hint(PortholeException failure) {
-        if (!ledger.keptNothing()) {
+        if (!outcomes.keptNothing()) {
             return "Look at what was kept, and run only the rest.";
         }
         return failure.code() == ErrorCode.PERMISSION_DENIED

@@ -58,10 +58,10 @@ public final class ScriptTracer {
             Set.of("RAISE", "ASSERT", "SIGNAL", "RESIGNAL", "THROW", "RAISERROR");
 
     /** After any of these, a name may mean something else. */
-    private static final Set<String> DEFINING_WORDS =
-            Set.of(("CREATE ALTER DROP ENABLE DISABLE GRANT DENY REVOKE USE SETUSER"
-                            + " REVERT SET_CONFIG SEARCH_PATH COMMIT ROLLBACK EXEC EXECUTE")
-                    .split(" ", -1));
+    private static final Set<String> DEFINING_WORDS = Token.keywords("""
+            CREATE ALTER DROP ENABLE DISABLE GRANT DENY REVOKE USE SETUSER REVERT SET_CONFIG SEARCH_PATH COMMIT
+            ROLLBACK EXEC EXECUTE
+            """);
 
     private final Session session;
     private final ScriptParts parts;

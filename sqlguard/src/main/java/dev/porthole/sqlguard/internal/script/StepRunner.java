@@ -44,7 +44,7 @@ final class StepRunner {
         this.listener = listener;
     }
 
-    void run(List<Step> steps, int index, Witness witness) throws SQLException {
+    void run(List<Step> steps, int index, TransactionMonitor monitor) throws SQLException {
         Step step = steps.get(index);
         if (traced.isEmpty()) {
             traceFrom(steps, index);
@@ -53,7 +53,7 @@ final class StepRunner {
         safeStart = masks.safeStart();
         long started = System.nanoTime();
         long rows = 0;
-        witness.beforeStep();
+        monitor.beforeStep();
         try {
             for (int round = 0; round < step.times(); round++) {
                 OptionalLong special = writing.runSpecially(session, step);
@@ -63,7 +63,7 @@ final class StepRunner {
             lastError = error;
             throw error;
         } finally {
-            witness.afterStep(step);
+            monitor.afterStep(step);
         }
         listener.ran(step.line(), step.command(), rows, Duration.ofNanos(System.nanoTime() - started));
     }

@@ -16,8 +16,8 @@ public interface Writing {
     }
 
     /** Called once, before any of the steps runs. */
-    default Witness witness(Session session, List<Step> steps) throws SQLException {
-        return Witness.NONE;
+    default TransactionMonitor monitor(Session session, List<Step> steps) throws SQLException {
+        return TransactionMonitor.NONE;
     }
 
     /** Whether a step that failed so, outside any transaction, may have kept part of its work. */

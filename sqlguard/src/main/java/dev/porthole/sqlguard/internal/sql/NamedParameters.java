@@ -16,20 +16,10 @@ public final class NamedParameters {
      */
     private static final String TYPED_MARK = "COALESCE(?) ";
 
-    private static final Set<String> FUNCTIONS_OF_ANY_TYPE = Set.of(
-            "CONCAT",
-            "CONCAT_WS",
-            "FORMAT",
-            "JSON_BUILD_ARRAY",
-            "JSON_BUILD_OBJECT",
-            "JSONB_BUILD_ARRAY",
-            "JSONB_BUILD_OBJECT",
-            "JSON_OBJECT_AGG",
-            "JSONB_OBJECT_AGG",
-            "NUM_NONNULLS",
-            "NUM_NULLS",
-            "TO_JSON",
-            "TO_JSONB");
+    private static final Set<String> FUNCTIONS_OF_ANY_TYPE = Token.keywords("""
+            CONCAT CONCAT_WS FORMAT JSON_BUILD_ARRAY JSON_BUILD_OBJECT JSONB_BUILD_ARRAY JSONB_BUILD_OBJECT
+            JSON_OBJECT_AGG JSONB_OBJECT_AGG NUM_NONNULLS NUM_NULLS TO_JSON TO_JSONB
+            """);
 
     private static final Set<String> BEFORE_A_CONDITION =
             Set.of("SELECT", "WHERE", "HAVING", "ON", "WHEN", "AND", "OR", "NOT");
@@ -37,7 +27,7 @@ public final class NamedParameters {
     private NamedParameters() {}
 
     public static Positional positional(Dialect dialect, String sql) {
-        List<Token> tokens = Lexer.tokens(dialect, sql);
+        TokenList tokens = Lexer.tokens(dialect, sql);
         List<String> names = new ArrayList<>();
         StringBuilder marked = new StringBuilder();
         int copied = 0;
@@ -67,17 +57,13 @@ public final class NamedParameters {
     }
 
     /** Whether the colon and name at this index are alone before {@code IS NULL}, or as an argument of any type. */
-    private static boolean takesAnyType(List<Token> tokens, int index) {
-        if (index + 2 >= tokens.size()) {
-            return false;
-        }
-        Token previous = tokens.get(index - 1);
-        Token next = tokens.get(index + 2);
+    private static boolean takesAnyType(TokenList tokens, int index) {
+        Token previous = tokens.at(index - 1);
+        Token next = tokens.at(index + 2);
         boolean opensItem = previous.isSymbol("(") || previous.isSymbol(",");
         if (next.is("IS")) {
             return (opensItem || BEFORE_A_CONDITION.contains(previous.keyword()))
-                    && tokens.subList(index + 3, Math.min(index + 5, tokens.size())).stream()
-                            .anyMatch(word -> word.is("NULL"));
+                    && tokens.part(index + 3, index + 5).has("NULL");
         }
         if (!opensItem || !(next.isSymbol(")") || next.isSymbol(","))) {
             return false;
@@ -96,7 +82,7 @@ public final class NamedParameters {
     }
 
     /** Where the parameter that starts at this index ends in the text, or 0 if none does. */
-    private static int parameterEnd(List<Token> tokens, int index) {
+    private static int parameterEnd(TokenList tokens, int index) {
         Token token = tokens.get(index);
         if (token.kind() == Kind.VARIABLE) {
             return token.value().startsWith(":") ? token.end() : 0;

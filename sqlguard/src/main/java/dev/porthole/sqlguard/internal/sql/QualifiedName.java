@@ -15,12 +15,13 @@ public record QualifiedName(List<Name> parts) {
 
     /** The name that the tokens spell from {@code start} up to {@code end}, which {@link TokenList#nameEnd} gives. */
     public static QualifiedName of(Grammar grammar, TokenList tokens, int start, int end) {
-        List<Name> parts = new ArrayList<>();
+        Name omitted = Name.quoted(grammar, "");
+        List<Name> parts = new ArrayList<>(List.of(omitted));
         for (int index = start; index < end; index++) {
-            if (!tokens.at(index).isSymbol(".")) {
-                parts.add(Name.of(grammar, tokens.at(index)));
-            } else if (tokens.at(index + 1).isSymbol(".")) {
-                parts.add(Name.quoted(grammar, ""));
+            if (tokens.at(index).isSymbol(".")) {
+                parts.add(omitted);
+            } else {
+                parts.set(parts.size() - 1, Name.of(grammar, tokens.at(index)));
             }
         }
         return new QualifiedName(parts);

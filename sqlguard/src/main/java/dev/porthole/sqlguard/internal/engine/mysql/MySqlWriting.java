@@ -4,7 +4,7 @@ import dev.porthole.sqlguard.internal.jdbc.Session;
 import dev.porthole.sqlguard.internal.script.Commands;
 import dev.porthole.sqlguard.internal.script.Effect;
 import dev.porthole.sqlguard.internal.script.Step;
-import dev.porthole.sqlguard.internal.script.Witness;
+import dev.porthole.sqlguard.internal.script.TransactionMonitor;
 import dev.porthole.sqlguard.internal.script.Writing;
 import dev.porthole.sqlguard.internal.sql.TokenList;
 import java.sql.SQLException;
@@ -69,8 +69,10 @@ final class MySqlWriting implements Writing {
 
     /** Asking resets {@code ROW_COUNT()}, so it is done only for a script that needs it. */
     @Override
-    public Witness witness(Session session, List<Step> steps) {
-        return steps.stream().anyMatch(Step::mayCallProcedure) ? new MySqlWitness(session) : Witness.NONE;
+    public TransactionMonitor monitor(Session session, List<Step> steps) {
+        return steps.stream().anyMatch(Step::mayCallProcedure)
+                ? new MySqlTransactionMonitor(session)
+                : TransactionMonitor.NONE;
     }
 
     @Override

@@ -8,7 +8,7 @@ import dev.porthole.sqlguard.internal.script.Commands;
 import dev.porthole.sqlguard.internal.script.Effect;
 import dev.porthole.sqlguard.internal.script.ScriptText;
 import dev.porthole.sqlguard.internal.script.Step;
-import dev.porthole.sqlguard.internal.script.Witness;
+import dev.porthole.sqlguard.internal.script.TransactionMonitor;
 import dev.porthole.sqlguard.internal.script.Writing;
 import dev.porthole.sqlguard.internal.sql.AbridgedTokens;
 import dev.porthole.sqlguard.internal.sql.Token;
@@ -138,8 +138,8 @@ final class PostgresWriting implements Writing {
 
     /** An error leaves the transaction open, so one that is gone was ended before. */
     @Override
-    public Witness witness(Session session, List<Step> steps) {
-        return new Witness() {
+    public TransactionMonitor monitor(Session session, List<Step> steps) {
+        return new TransactionMonitor() {
             @Override
             public boolean sawCommit() throws SQLException {
                 return !isOpen(session);

@@ -5,6 +5,7 @@ import dev.porthole.core.spi.catalog.Definition;
 import dev.porthole.core.spi.catalog.Kind;
 import dev.porthole.sqlguard.internal.sql.Lexer;
 import dev.porthole.sqlguard.internal.sql.Token;
+import dev.porthole.sqlguard.internal.sql.TokenList;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -12,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 /** Reads from a stored {@code CREATE TABLE} or {@code CREATE INDEX} the expressions that no pragma gives. */
 final class CreateStatement {
     private final String sql;
-    private final List<Token> tokens;
+    private final TokenList tokens;
 
     CreateStatement(String sql) {
         this.sql = sql;
@@ -65,12 +66,8 @@ final class CreateStatement {
     /** The {@code WHERE} of a partial index. */
     @Nullable
     String condition() {
-        for (int i = 0; i < tokens.size(); i++) {
-            if (tokens.get(i).is("WHERE") && tokens.get(i).depth() == 0) {
-                return text(i + 1, tokens.size());
-            }
-        }
-        return null;
+        int where = tokens.find(0, "WHERE");
+        return where < tokens.size() ? text(where + 1, tokens.size()) : null;
     }
 
     private boolean startsItem(int index) {
@@ -79,11 +76,7 @@ final class CreateStatement {
     }
 
     private String inside(int opening) {
-        int closing = opening + 1;
-        while (tokens.get(closing).depth() > tokens.get(opening).depth()) {
-            closing++;
-        }
-        return text(opening + 1, closing);
+        return text(opening + 1, tokens.partner(opening));
     }
 
     private String text(int from, int until) {

@@ -64,11 +64,8 @@ final class SqliteWriting implements Writing {
 
     private static Effect pragmaEffect(AbridgedTokens tokens) {
         int name = tokens.size() > 3 && tokens.get(2).isSymbol(".") ? 3 : 1;
-        if (name >= tokens.size()) {
-            return Effect.UNDOABLE;
-        }
         boolean sets = tokens.size() > name + 1;
-        return switch (tokens.get(name).value().toLowerCase(Locale.ROOT)) {
+        return switch (tokens.at(name).value().toLowerCase(Locale.ROOT)) {
             case "foreign_keys", "synchronous" -> sets ? Effect.SETTING : Effect.UNDOABLE;
             case "journal_mode" -> sets ? Effect.COMMITS_ITSELF : Effect.UNDOABLE;
             case "wal_checkpoint" -> Effect.COMMITS_ITSELF;

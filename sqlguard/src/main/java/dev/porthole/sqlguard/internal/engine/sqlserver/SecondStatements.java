@@ -15,16 +15,9 @@ final class SecondStatements {
     private static final Set<String> BEFORE_OPERANDS = Token.keywords("PERCENT BY ESCAPE CASE WHEN THEN ELSE");
 
     /** These reserved words are whole operands, so a parenthesis after one holds no arguments. */
-    private static final Set<String> VALUE_WORDS = Set.of(
-            "NULL",
-            "USER",
-            "CURRENT_USER",
-            "SESSION_USER",
-            "SYSTEM_USER",
-            "CURRENT_TIMESTAMP",
-            "CURRENT_DATE",
-            "IDENTITYCOL",
-            "ROWGUIDCOL");
+    private static final Set<String> VALUE_WORDS = Token.keywords("""
+            NULL USER CURRENT_USER SESSION_USER SYSTEM_USER CURRENT_TIMESTAMP CURRENT_DATE IDENTITYCOL ROWGUIDCOL
+            """);
 
     private final Candidate statement;
     private boolean begun;

@@ -93,13 +93,10 @@ final class SqlServerReading implements Reading {
     }
 
     private static boolean makesOneDocument(TokenList tokens) {
-        for (int i = 1; i < tokens.size(); i++) {
-            if (tokens.get(i).depth() == 0
-                    && tokens.get(i - 1).is("FOR")
-                    && !tokens.get(i).is("SYSTEM_TIME")) {
-                return true;
-            }
-        }
-        return false;
+        return tokens.find(
+                        1,
+                        index -> tokens.at(index - 1).is("FOR")
+                                && !tokens.at(index).is("SYSTEM_TIME"))
+                < tokens.size();
     }
 }

@@ -9,8 +9,9 @@ import dev.porthole.sqlguard.internal.jdbc.Session;
 import dev.porthole.sqlguard.internal.relation.Relation;
 import dev.porthole.sqlguard.internal.relation.RelationLookup;
 import dev.porthole.sqlguard.internal.sql.Lexer;
+import dev.porthole.sqlguard.internal.sql.Name;
 import dev.porthole.sqlguard.internal.sql.QualifiedName;
-import dev.porthole.sqlguard.internal.sql.Token;
+import dev.porthole.sqlguard.internal.sql.TokenList;
 import dev.porthole.sqlguard.internal.sql.WordList;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -230,18 +231,13 @@ final class SqlServerRelations implements RelationLookup {
 
     /** A synonym's base object, which is in the synonym's database unless it says otherwise. */
     private static QualifiedName target(String written, String database) {
-        List<String> parts = new ArrayList<>(List.of(""));
-        for (Token token : Lexer.tokens(new SqlServerDialect(), written)) {
-            if (token.isSymbol(".")) {
-                parts.add("");
-            } else {
-                parts.set(parts.size() - 1, token.value());
-            }
-        }
+        TokenList tokens = Lexer.tokens(new SqlServerDialect(), written);
+        List<Name> parts = new ArrayList<>(QualifiedName.of(SqlServerGrammar.GRAMMAR, tokens, 0, tokens.size())
+                .parts());
         while (!database.isEmpty() && parts.size() < 3) {
-            parts.add(0, parts.size() == 2 ? database : "");
+            parts.add(0, Name.quoted(SqlServerGrammar.GRAMMAR, parts.size() == 2 ? database : ""));
         }
-        return QualifiedName.of(SqlServerGrammar.GRAMMAR, parts.toArray(String[]::new));
+        return new QualifiedName(parts);
     }
 
     @Override

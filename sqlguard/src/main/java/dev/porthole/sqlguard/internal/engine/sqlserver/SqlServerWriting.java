@@ -6,7 +6,7 @@ import dev.porthole.sqlguard.internal.jdbc.Jdbc;
 import dev.porthole.sqlguard.internal.jdbc.Session;
 import dev.porthole.sqlguard.internal.script.Commands;
 import dev.porthole.sqlguard.internal.script.Step;
-import dev.porthole.sqlguard.internal.script.Witness;
+import dev.porthole.sqlguard.internal.script.TransactionMonitor;
 import dev.porthole.sqlguard.internal.script.Writing;
 import java.sql.SQLException;
 import java.util.List;
@@ -19,8 +19,8 @@ final class SqlServerWriting implements Writing {
     }
 
     @Override
-    public Witness witness(Session session, List<Step> steps) throws SQLException {
-        return new SqlServerWitness(session);
+    public TransactionMonitor monitor(Session session, List<Step> steps) throws SQLException {
+        return new SqlServerTransactionMonitor(session);
     }
 
     /** RAISERROR, unlike an error of the engine's, lets the statement that fired its trigger stand. */

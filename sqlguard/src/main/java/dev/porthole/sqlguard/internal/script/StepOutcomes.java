@@ -5,7 +5,7 @@ import java.util.BitSet;
 import java.util.List;
 
 /** What has become of each step's changes. A step is pending until its transaction ends. Every range ends before {@code end}. */
-final class Ledger {
+final class StepOutcomes {
     private static final int MOST_RANGES = 5;
 
     private final List<Step> steps;
@@ -14,7 +14,7 @@ final class Ledger {
     private final BitSet undone = new BitSet();
     private int firstPending;
 
-    Ledger(List<Step> steps) {
+    StepOutcomes(List<Step> steps) {
         this.steps = steps;
     }
 

@@ -2,20 +2,20 @@ package dev.porthole.sqlguard.internal.engine.mysql;
 
 import dev.porthole.sqlguard.internal.jdbc.Jdbc;
 import dev.porthole.sqlguard.internal.jdbc.Session;
-import dev.porthole.sqlguard.internal.script.Witness;
+import dev.porthole.sqlguard.internal.script.TransactionMonitor;
 import java.sql.SQLException;
 
 /** The server counts a session's ROLLBACK statements, those inside procedures too. */
-final class MySqlWitness implements Witness {
+final class MySqlTransactionMonitor implements TransactionMonitor {
     private final Session session;
     private String rollbacksBefore = "";
 
-    MySqlWitness(Session session) {
+    MySqlTransactionMonitor(Session session) {
         this.session = session;
     }
 
     @Override
-    public void attend() throws SQLException {
+    public void beforeFirstChange() throws SQLException {
         rollbacksBefore = rollbacks();
     }
 

@@ -2,7 +2,7 @@ package dev.porthole.sqlguard.internal.engine.sqlserver;
 
 import dev.porthole.sqlguard.internal.jdbc.Session;
 import dev.porthole.sqlguard.internal.script.Step;
-import dev.porthole.sqlguard.internal.script.Witness;
+import dev.porthole.sqlguard.internal.script.TransactionMonitor;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.regex.Pattern;
 
 /** {@code @@TRANCOUNT} is 0 after a commit and after a rollback alike, so each transaction writes its number to tell them apart. */
-final class SqlServerWitness implements Witness {
+final class SqlServerTransactionMonitor implements TransactionMonitor {
     /** On Babelfish a temporary table would be out of reach after a USE. */
     private static final String CREATE = """
             CREATE TABLE #porthole_transactions (number int);
@@ -26,14 +26,14 @@ final class SqlServerWitness implements Witness {
     private boolean skipping;
 
     /** The table is made outside any transaction, which would hold locks on the catalog of tempdb. */
-    SqlServerWitness(Session session) throws SQLException {
+    SqlServerTransactionMonitor(Session session) throws SQLException {
         this.session = session;
         session.run(CREATE);
     }
 
     /** An INSERT would set the script's {@code @@IDENTITY} to NULL. */
     @Override
-    public void attend() throws SQLException {
+    public void beforeFirstChange() throws SQLException {
         session.run("UPDATE #porthole_transactions SET number = " + ++transactions);
     }
 

@@ -3,12 +3,12 @@ package dev.porthole.sqlguard.internal.script;
 import java.sql.SQLException;
 
 /** Watches the transactions of one script, since its text does not show what a procedure or a branch does to them. */
-public interface Witness {
+public interface TransactionMonitor {
     /** For a script whose text shows everything. */
-    Witness NONE = new Witness() {};
+    TransactionMonitor NONE = new TransactionMonitor() {};
 
     /** A transaction is about to make its first change. */
-    default void attend() throws SQLException {}
+    default void beforeFirstChange() throws SQLException {}
 
     /** Gives the session back to the script, as {@link #afterStep} found it. */
     default void beforeStep() throws SQLException {}
