@@ -69,7 +69,7 @@ public final class TextChecker implements SqlChecker {
     public List<ObjectName> unlistedObjects(Engine engine, String definition, Listed listed) {
         EngineParts parts = Engines.parts(engine);
         return References.unlisted(
-                parts.dialect(), parts.catalog().definitionSyntax().defaultSchema(), definition, listed);
+                engine, parts.dialect(), parts.catalog().definitionSyntax().defaultSchema(), definition, listed);
     }
 
     @Override

@@ -1,6 +1,5 @@
 package dev.porthole.sqlguard.internal.catalog;
 
-import dev.porthole.core.Engine;
 import dev.porthole.sqlguard.internal.sql.Cursor;
 import dev.porthole.sqlguard.internal.sql.Dialect;
 import dev.porthole.sqlguard.internal.sql.Grammar;
@@ -13,10 +12,6 @@ import dev.porthole.sqlguard.internal.sql.Token.Kind;
  * @param findsText whether strings and comments are {@link Kind#STRING} tokens; if not, what they hold is read as code
  */
 record LenientDialect(Dialect strict, boolean findsText) implements Dialect {
-    @Override
-    public Engine engine() {
-        return strict.engine();
-    }
 
     @Override
     public Grammar grammar() {

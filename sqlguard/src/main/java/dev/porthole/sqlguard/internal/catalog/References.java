@@ -48,8 +48,8 @@ public final class References {
 
     /** See {@link SqlChecker#unlistedObjects}. */
     public static List<ObjectName> unlisted(
-            Dialect dialect, String defaultSchema, String sql, SqlChecker.Listed listed) {
-        Engine engine = dialect.engine();
+            Engine engine, Dialect dialect, String defaultSchema, String sql, SqlChecker.Listed listed) {
+
         Set<String> local = new HashSet<>(ROWS_OF_A_TRIGGER);
         found(COMMON_TABLE, 1, sql).forEach(name -> local.add(lower(QuotedNames.unquoted(name))));
         Stream<TypedName> due = whereAnObjectIsDue(dialect, sql)

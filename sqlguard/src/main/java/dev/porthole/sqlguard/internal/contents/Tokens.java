@@ -95,7 +95,7 @@ final class Tokens {
         if (hex == length) {
             return Form.HEX;
         }
-        // Commands have few capitals among their small letters; UUIDs and slugs are of one case, with marks.
+        // Words have few capitals among their small letters; UUIDs and slugs are of one case, with marks.
         if (5 * counts[1] >= length && 4 * counts[2] >= length && 5 * counts[3] <= length) {
             boolean isLong = length >= LONGER_THAN_IDS && length <= LONGEST && !value.endsWith("=");
             return isLong ? Form.LONG_AND_MIXED : Form.RANDOM;

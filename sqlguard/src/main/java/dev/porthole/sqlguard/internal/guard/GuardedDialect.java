@@ -1,12 +1,9 @@
 package dev.porthole.sqlguard.internal.guard;
 
 import dev.porthole.sqlguard.internal.sql.Dialect;
-import java.util.List;
 
 /** A dialect, with the rules for what in it is more than a read. */
 public interface GuardedDialect extends Dialect {
-    /** The words that a query may begin with, besides {@code WITH}. */
-    List<String> queryWords();
 
     /** Whether the statement is one of the engine's reads that are no queries, such as {@code SHOW}. */
     default boolean isReport(Candidate statement) {

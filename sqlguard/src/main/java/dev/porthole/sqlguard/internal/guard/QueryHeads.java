@@ -1,6 +1,7 @@
 package dev.porthole.sqlguard.internal.guard;
 
 import dev.porthole.core.PortholeException;
+import dev.porthole.sqlguard.internal.sql.Grammar.Role;
 import dev.porthole.sqlguard.internal.sql.Token;
 
 /**
@@ -39,7 +40,7 @@ final class QueryHeads {
             index++;
         }
         Token head = statement.at(index);
-        if (opensCteList(index) || dialect.queryWords().contains(head.keyword())) {
+        if (opensCteList(index) || dialect.grammar().has(Role.QUERY, head.keyword())) {
             return;
         }
         if (index >= statement.size()) {

@@ -2,6 +2,7 @@ package dev.porthole.sqlguard.internal.guard;
 
 import dev.porthole.core.PortholeException;
 import dev.porthole.sqlguard.internal.sql.Dialect;
+import dev.porthole.sqlguard.internal.sql.Grammar;
 import dev.porthole.sqlguard.internal.sql.Lexer;
 import dev.porthole.sqlguard.internal.sql.Token;
 import dev.porthole.sqlguard.internal.sql.Token.Kind;
@@ -89,7 +90,7 @@ public final class Redaction {
         if (previous == null || previous.isSymbol(".") || BEFORE_TABLES.contains(previous.keyword())) {
             return previous == null;
         }
-        return dialect.quotedNamesMayBeStrings()
+        return dialect.grammar().has(Grammar.Feature.QUOTED_STRINGS)
                 || token.value().indexOf('@') >= 0
                 || previous.keyword().endsWith("LIKE")
                 || (previous.kind() == Kind.SYMBOL

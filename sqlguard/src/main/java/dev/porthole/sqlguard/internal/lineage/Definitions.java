@@ -46,11 +46,11 @@ public final class Definitions {
     }
 
     /** The query of a definition, which may be all of the statement that made a view or an inline function. */
-    public NormalizedQuery query(List<Token> definition) {
+    public NormalizedQuery query(TokenList definition) {
         int start = 0;
         int end = definition.size();
-        if (end > 0 && (definition.get(0).is("CREATE") || definition.get(0).is("ALTER"))) {
-            while (start < end && !(definition.get(start).depth() == 0 && opensBody(definition, start))) {
+        if (definition.at(0).isAny("CREATE", "ALTER")) {
+            while (start < end && !opensBody(definition, start)) {
                 start++;
             }
             start++;
@@ -69,13 +69,10 @@ public final class Definitions {
         return NormalizedQuery.of(engine.grammar(), definition.subList(start, end), List.of());
     }
 
-    private static boolean opensBody(List<Token> definition, int index) {
-        Token token = definition.get(index);
-        if (token.is("RETURN")) {
-            return true;
-        }
-        boolean returnFollows =
-                index + 1 < definition.size() && definition.get(index + 1).is("RETURN");
-        return token.is("AS") && !returnFollows;
+    private static boolean opensBody(TokenList definition, int index) {
+        Token token = definition.at(index);
+        return token.depth() == 0
+                && (token.is("RETURN")
+                        || (token.is("AS") && !definition.at(index + 1).is("RETURN")));
     }
 }

@@ -1,12 +1,10 @@
 package dev.porthole.sqlguard.internal.parse;
 
-import dev.porthole.sqlguard.internal.sql.Grammar.Role;
 import dev.porthole.sqlguard.internal.sql.Token;
 import java.util.Set;
 
 /** Which words are syntax, and where. A word that is syntax in one engine is often a name in the others. */
 public final class Keywords {
-    static final Set<String> JOIN_KINDS = Set.of("INNER", "CROSS", "LEFT", "RIGHT", "FULL", "OUTER");
 
     private static final Set<String> TIME_UNITS =
             Set.of("YEAR", "QUARTER", "MONTH", "WEEK", "DAY", "HOUR", "MINUTE", "SECOND", "MICROSECOND");
@@ -18,14 +16,7 @@ public final class Keywords {
         return token.is("SELECT") || token.is("WITH") || token.is("VALUES") || token.is("TABLE");
     }
 
-    static boolean startsClause(Normalizer normalizer, Token token) {
-        return switch (token.keyword()) {
-            case "FROM", "WHERE", "GROUP", "HAVING", "WINDOW", "ORDER", "UNION", "INTERSECT", "EXCEPT", "INTO" -> true;
-            default -> normalizer.is(token, Role.CLAUSE);
-        };
-    }
-
-    /** Commands that no engine takes for a column or a function. */
+    /** Words that no engine takes for a column or a function. */
     static boolean isReserved(Token token) {
         return switch (token.keyword()) {
             case "SELECT", "FROM", "WHERE", "GROUP", "HAVING", "ORDER", "UNION", "INTERSECT", "EXCEPT", "INTO" -> true;

@@ -61,7 +61,7 @@ final class LiteralNormalizer {
             bound(normalizer.parameter());
         } else if (token.is("NULL")) {
             normalizer.write("NULL");
-        } else if ((token.is("TRUE") || token.is("FALSE")) && normalizer.is(token, Role.KEYWORD)) {
+        } else if ((token.is("TRUE") || token.is("FALSE")) && normalizer.hasRole(0, Role.KEYWORD)) {
             write(ShapeText.NUMBER, 0, token.value(), true);
         } else {
             return false;

@@ -54,9 +54,9 @@ final class Normalizer {
         return grammar.has(feature);
     }
 
-    /** Whether the engine gives this token that role. */
-    boolean is(Token token, Role role) {
-        return grammar.has(role, token.keyword());
+    /** Whether the engine gives the token this far ahead that role. */
+    boolean hasRole(int offset, Role role) {
+        return grammar.has(role, peek(offset).keyword());
     }
 
     boolean hasKeyword(String word) {
@@ -76,6 +76,19 @@ final class Normalizer {
         return peek(0).isSymbol(symbol);
     }
 
+    boolean startsClause(int offset) {
+        return switch (peek(offset).keyword()) {
+            case "FROM", "WHERE", "GROUP", "HAVING", "WINDOW", "ORDER", "UNION", "INTERSECT", "EXCEPT", "INTO" -> true;
+            default -> hasRole(offset, Role.CLAUSE);
+        };
+    }
+
+    /** Whether a string comes next, or a name that no clause or other syntax could take. */
+    boolean atAlias() {
+        Token token = peek(0);
+        return token.kind() == Token.Kind.STRING || (token.isName() && !startsClause(0) && !Keywords.isReserved(token));
+    }
+
     /** The offset just past the parentheses that open at {@code offset}. */
     int pastGroup(int offset) {
         return tokens.partner(position + offset) - position + 1;
@@ -87,8 +100,8 @@ final class Normalizer {
             return false;
         }
         if (peek(offset + 1).isSymbol("(")) {
-            Token after = peek(pastGroup(offset + 1));
-            return (after.isSymbol(")") || Keywords.startsClause(this, after)) && opensQuery(offset + 1);
+            int after = pastGroup(offset + 1);
+            return (peek(after).isSymbol(")") || startsClause(after)) && opensQuery(offset + 1);
         }
         return Keywords.startsQuery(peek(offset + 1));
     }
@@ -124,7 +137,7 @@ final class Normalizer {
     }
 
     boolean acceptAny(Role role) {
-        return is(peek(0), role) && skip(1);
+        return hasRole(0, role) && skip(1);
     }
 
     boolean acceptAny(Set<String> words) {
@@ -139,6 +152,25 @@ final class Normalizer {
         if (!acceptSymbol(symbol)) {
             throw unexpected();
         }
+    }
+
+    void expectWords(String... words) {
+        if (!accept(words)) {
+            throw unexpected();
+        }
+    }
+
+    /** Expects a symbol, and writes it. */
+    void copy(String symbol) {
+        expect(symbol);
+        write(symbol);
+    }
+
+    /** Whether a list goes on. If it does, its comma is copied. */
+    boolean copyComma() {
+        boolean more = acceptSymbol(",");
+        write(more ? ", " : "");
+        return more;
     }
 
     /** Moves past tokens without writing them, and returns true. */

@@ -82,9 +82,8 @@ final class OperandNormalizer {
         } else if (marker != null || (normalizer.peek(1).is("SETS") && normalizer.accept("GROUPING"))) {
             normalizer.advance();
             terms.call(marker == null ? Marker.ROW : marker);
-        } else if (token.kind() == Token.Kind.VARIABLE && !normalizer.grammar().isPseudoColumn(token)) {
-            normalizer.write(Marker.OTHER.opening()).write(")").advance();
-        } else if (normalizer.acceptSymbol(":")) {
+        } else if ((token.kind() == Token.Kind.VARIABLE && !normalizer.grammar().isPseudoColumn(token))
+                || normalizer.acceptSymbol(":")) {
             normalizer.write(Marker.OTHER.opening()).write(")").advance();
         } else if (Keywords.isReserved(token)) {
             throw normalizer.unexpected();
@@ -123,9 +122,7 @@ final class OperandNormalizer {
         normalizer.write(Marker.ROW.opening());
         terms.expression();
         normalizer.write(")");
-        if (!normalizer.accept("AS")) {
-            throw normalizer.unexpected();
-        }
+        normalizer.expectWords("AS");
         int length = 0;
         while (!normalizer.peek(length).isSymbol(")")) {
             length = normalizer.peek(length).isSymbol("(") ? normalizer.pastGroup(length) : length + 1;
@@ -143,9 +140,7 @@ final class OperandNormalizer {
             normalizer.write(" ").write(normalizer.advance().keyword()).write(" ");
             terms.expression();
         }
-        if (!normalizer.accept("END")) {
-            throw normalizer.unexpected();
-        }
+        normalizer.expectWords("END");
         normalizer.write(" END");
     }
 
@@ -213,13 +208,11 @@ final class OperandNormalizer {
             normalizer.expect("(");
             normalizer.write(" * ").write(Marker.CONDITION.opening()).accept("WHERE");
             terms.expression();
-            normalizer.write(")").expect(")");
+            normalizer.copy(")");
         } else if (parentheses && normalizer.accept("OVER")) {
             normalizer.write(" * ");
             terms.window();
-        } else if (normalizer.peek(1).isName()
-                && !Keywords.startsClause(normalizer, normalizer.peek(1))
-                && normalizer.accept("OVER")) {
+        } else if (normalizer.peek(1).isName() && !normalizer.startsClause(1) && normalizer.accept("OVER")) {
             normalizer.write(" * ").write(Marker.KEYS.opening()).write(")").omit(1);
         } else if (normalizer.accept("WITHIN", "GROUP")) {
             withinGroup(function);
@@ -235,11 +228,9 @@ final class OperandNormalizer {
     /** For a percentile or a hypothetical rank, what looks like an ordering is the value that is worked on. */
     private void withinGroup(String function) {
         normalizer.expect("(");
-        if (!normalizer.accept("ORDER", "BY")) {
-            throw normalizer.unexpected();
-        }
+        normalizer.expectWords("ORDER", "BY");
         normalizer.write(" * ").write((function.equals("STRING_AGG") ? Marker.ORDER : Marker.OTHER).opening());
         terms.keys();
-        normalizer.write(")").expect(")");
+        normalizer.copy(")");
     }
 }

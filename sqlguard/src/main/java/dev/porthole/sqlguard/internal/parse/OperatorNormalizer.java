@@ -100,7 +100,7 @@ final class OperatorNormalizer {
     }
 
     private boolean otherOperator() {
-        if (normalizer.peek(0).is("ESCAPE") || normalizer.is(normalizer.peek(0), Role.OPERATOR)) {
+        if (normalizer.peek(0).is("ESCAPE") || normalizer.hasRole(0, Role.OPERATOR)) {
             String word = normalizer.advance().keyword().toLowerCase(Locale.ROOT);
             return TESTS.contains(word) ? test(word) : arithmetic(word);
         }

@@ -2,7 +2,6 @@ package dev.porthole.sqlguard.internal.parse;
 
 import dev.porthole.sqlguard.internal.sql.Grammar.Feature;
 import dev.porthole.sqlguard.internal.sql.Grammar.Role;
-import dev.porthole.sqlguard.internal.sql.Token;
 import java.util.Set;
 
 /** Normalizes the clauses of a query. */
@@ -32,11 +31,9 @@ final class QueryNormalizer {
     }
 
     void subquery() {
-        normalizer.expect("(");
-        normalizer.write("(");
+        normalizer.copy("(");
         query();
-        normalizer.expect(")");
-        normalizer.write(")");
+        normalizer.copy(")");
     }
 
     /** SQLite's {@code IN table}. */
@@ -51,7 +48,7 @@ final class QueryNormalizer {
             subquery();
             return;
         }
-        if (!Keywords.startsQuery(normalizer.peek(0)) && !Keywords.startsClause(normalizer, normalizer.peek(0))) {
+        if (!Keywords.startsQuery(normalizer.peek(0)) && !normalizer.startsClause(0)) {
             throw normalizer.unexpected();
         }
         switch (normalizer.keyword()) {
@@ -91,8 +88,8 @@ final class QueryNormalizer {
             normalizer.accept("MATERIALIZED");
             normalizer.write(" AS ");
             subquery();
-            normalizer.write(normalizer.at(",") ? ", " : " ");
-        } while (normalizer.acceptSymbol(","));
+        } while (normalizer.copyComma());
+        normalizer.write(" ");
     }
 
     private void selectList() {
@@ -102,15 +99,13 @@ final class QueryNormalizer {
         if (normalizer.acceptKeyword("TOP")) {
             top();
         }
-        if (normalizer.has(Feature.EMPTY_SELECT_LIST)
-                && (normalizer.at(")") || Keywords.startsClause(normalizer, normalizer.peek(0)))) {
+        if (normalizer.has(Feature.EMPTY_SELECT_LIST) && (normalizer.at(")") || normalizer.startsClause(0))) {
             normalizer.write("NULL");
             return;
         }
         do {
             item();
-            normalizer.write(normalizer.at(",") ? ", " : "");
-        } while (normalizer.acceptSymbol(","));
+        } while (normalizer.copyComma());
     }
 
     private void modifiers() {
@@ -143,7 +138,7 @@ final class QueryNormalizer {
     }
 
     private void item() {
-        if (normalizer.has(Feature.ALIAS_BEFORE_VALUE) && normalizer.peek(1).isSymbol("=") && canBeAlias()) {
+        if (normalizer.has(Feature.ALIAS_BEFORE_VALUE) && normalizer.peek(1).isSymbol("=") && normalizer.atAlias()) {
             String alias = normalizer.placeholder();
             normalizer.advance();
             terms.expression();
@@ -151,15 +146,9 @@ final class QueryNormalizer {
             return;
         }
         terms.expression();
-        if (normalizer.accept("AS") || canBeAlias()) {
+        if (normalizer.accept("AS") || normalizer.atAlias()) {
             normalizer.write(" AS ").name();
         }
-    }
-
-    private boolean canBeAlias() {
-        Token token = normalizer.peek(0);
-        return token.kind() == Token.Kind.STRING
-                || (token.isName() && !Keywords.startsClause(normalizer, token) && !Keywords.isReserved(token));
     }
 
     private void values() {
@@ -182,12 +171,10 @@ final class QueryNormalizer {
         normalizer.write(" WINDOW w AS (ORDER BY ");
         do {
             normalizer.advance();
-            if (!normalizer.accept("AS")) {
-                throw normalizer.unexpected();
-            }
+            normalizer.expectWords("AS");
             terms.window();
-            normalizer.write(normalizer.at(",") ? ", " : ")");
-        } while (normalizer.acceptSymbol(","));
+        } while (normalizer.copyComma());
+        normalizer.write(")");
     }
 
     private void setOperator() {
@@ -200,7 +187,7 @@ final class QueryNormalizer {
         normalizer.write(" LIMIT ").write(Marker.CONDITION.opening()).write("0");
         while (normalizer.acceptAny(LIMIT_STARTS) || normalizer.acceptSymbol(",")) {
             acceptLimitFillers();
-            if (!normalizer.at(")") && !Keywords.startsClause(normalizer, normalizer.peek(0))) {
+            if (!normalizer.at(")") && !normalizer.startsClause(0)) {
                 normalizer.write(", ");
                 terms.expression();
                 acceptLimitFillers();
@@ -227,7 +214,7 @@ final class QueryNormalizer {
     }
 
     private void omitOptions() {
-        while (!normalizer.at(")") && !Keywords.startsClause(normalizer, normalizer.peek(0))) {
+        while (!normalizer.at(")") && !normalizer.startsClause(0)) {
             if (!normalizer.omitGroup()) {
                 normalizer.omit(1);
             }

@@ -7,6 +7,7 @@ import java.util.Set;
 
 /** Normalizes a {@code FROM} clause, without its hints. */
 final class SourceNormalizer {
+    private static final Set<String> JOIN_KINDS = Set.of("INNER", "CROSS", "LEFT", "RIGHT", "FULL", "OUTER");
     private static final Set<String> OUTER_JOINS = Set.of("LEFT", "RIGHT", "FULL");
     private static final Set<String> JOIN_HINTS = Set.of("LOOP", "HASH", "MERGE", "REMOTE");
 
@@ -34,8 +35,7 @@ final class SourceNormalizer {
     }
 
     void tableOrFunction() {
-        if (normalizer.is(normalizer.peek(0), Role.TAKES_TABLE)
-                && normalizer.peek(1).isSymbol("(")) {
+        if (normalizer.hasRole(0, Role.TAKES_TABLE) && normalizer.peek(1).isSymbol("(")) {
             throw normalizer.unexpected();
         }
         normalizer.qualifiedName();
@@ -60,9 +60,8 @@ final class SourceNormalizer {
                     normalizer.omit(1);
                 }
             }
-            normalizer.write(normalizer.at(",") ? ", " : ")");
-        } while (normalizer.acceptSymbol(","));
-        normalizer.expect(")");
+        } while (normalizer.copyComma());
+        normalizer.copy(")");
     }
 
     private void source() {
@@ -72,11 +71,10 @@ final class SourceNormalizer {
         }
         if (normalizer.opensQuery(0)) {
             queries.subquery();
-        } else if (normalizer.acceptSymbol("(")) {
-            normalizer.write("(");
+        } else if (normalizer.at("(")) {
+            normalizer.copy("(");
             sources();
-            normalizer.expect(")");
-            normalizer.write(")");
+            normalizer.copy(")");
         } else if (normalizer.accept("ROWS", "FROM")) {
             terms.call(Marker.OTHER);
         } else if (normalizer.acceptKeyword("DUAL")) {
@@ -95,7 +93,7 @@ final class SourceNormalizer {
         boolean announced = normalizer.accept("AS");
         if (announced && normalizer.at("(")) {
             normalizer.omitDefinitions();
-        } else if (announced || canBeAlias(normalizer.peek(0))) {
+        } else if (announced || atAlias()) {
             normalizer.write(" AS ").name();
             if (!atBareHint()) {
                 columnNames();
@@ -103,19 +101,15 @@ final class SourceNormalizer {
         }
     }
 
-    private boolean canBeAlias(Token token) {
-        boolean syntax = token.is("WITH")
-                || normalizer.is(token, Role.AFTER_TABLE)
-                || Keywords.JOIN_KINDS.contains(token.keyword());
-        return token.kind() == Token.Kind.STRING
-                || (token.isName()
-                        && !syntax
-                        && !Keywords.isReserved(token)
-                        && !Keywords.startsClause(normalizer, token));
+    private boolean atAlias() {
+        return normalizer.atAlias()
+                && !normalizer.peek(0).is("WITH")
+                && !normalizer.hasRole(0, Role.AFTER_TABLE)
+                && !JOIN_KINDS.contains(normalizer.keyword());
     }
 
     private boolean atBareHint() {
-        return normalizer.at("(") && normalizer.is(normalizer.peek(1), Role.BARE_HINT);
+        return normalizer.at("(") && normalizer.hasRole(1, Role.BARE_HINT);
     }
 
     private void omitHints() {
@@ -212,14 +206,13 @@ final class SourceNormalizer {
     }
 
     private boolean joiner() {
-        if (normalizer.acceptSymbol(",")) {
-            normalizer.write(", ");
+        if (normalizer.copyComma()) {
             return true;
         }
         boolean natural = false;
         String outer = "";
         boolean begun = false;
-        while (Keywords.JOIN_KINDS.contains(normalizer.keyword())
+        while (JOIN_KINDS.contains(normalizer.keyword())
                 || normalizer.peek(0).is("NATURAL")
                 || (begun && JOIN_HINTS.contains(normalizer.keyword()))) {
             Token word = normalizer.advance();

@@ -123,8 +123,7 @@ final class TermNormalizer {
             if (normalizer.accept("NULLS") || normalizer.accept("WITH")) {
                 normalizer.omit(1);
             }
-            normalizer.write(normalizer.at(",") ? ", " : "");
-        } while (normalizer.acceptSymbol(","));
+        } while (normalizer.copyComma());
         literals.keepOrdinals(outer);
     }
 
@@ -161,8 +160,7 @@ final class TermNormalizer {
         if (normalizer.acceptAny(FRAME_UNITS)) {
             frame();
         }
-        normalizer.expect(")");
-        normalizer.write(")");
+        normalizer.copy(")");
     }
 
     private void frame() {

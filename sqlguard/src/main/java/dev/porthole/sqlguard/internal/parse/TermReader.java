@@ -124,12 +124,12 @@ final class TermReader {
                 : new Term.Marked(Marker.ROW, values);
     }
 
-    private static Term literal(String shape) {
-        int colon = shape.indexOf(':');
+    private static Term literal(String slot) {
+        int colon = slot.indexOf(':');
         return new Term.Literal(
-                shape.charAt(0) == ShapeText.NUMBER ? Term.Literal.Kind.NUMBER : Term.Literal.Kind.TEXT,
-                Integer.parseInt(shape, colon + 1, shape.length(), 10),
-                Integer.parseInt(shape, 1, colon, 10));
+                slot.charAt(0) == ShapeText.NUMBER ? Term.Literal.Kind.NUMBER : Term.Literal.Kind.TEXT,
+                Integer.parseInt(slot, colon + 1, slot.length(), 10),
+                Integer.parseInt(slot, 1, colon, 10));
     }
 
     private String detail(Expression expression) {

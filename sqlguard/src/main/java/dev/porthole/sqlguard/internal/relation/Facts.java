@@ -2,7 +2,6 @@ package dev.porthole.sqlguard.internal.relation;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.porthole.core.Engine;
 import dev.porthole.core.env.Endpoint;
 import dev.porthole.core.spi.Call;
 import dev.porthole.sqlguard.internal.jdbc.Clearance;
@@ -116,10 +115,6 @@ public final class Facts {
 
     public Call call() {
         return session.call();
-    }
-
-    public Engine engine() {
-        return session.call().engine();
     }
 
     public Grammar grammar() {

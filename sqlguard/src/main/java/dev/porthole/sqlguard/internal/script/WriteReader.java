@@ -77,7 +77,7 @@ final class WriteReader {
         if (statement.at(end).is("WITH") && statement.at(end + 1).isSymbol("(")) {
             end = statement.past(end + 1);
         }
-        boolean inserts = statement.at(0).is("INSERT") || statement.at(0).is("REPLACE");
+        boolean inserts = statement.at(0).isAny("INSERT", "REPLACE");
         int name = statement.at(end).is("AS") ? end + 1 : end;
         if (name > end || (!inserts && statement.at(end).isName() && !AFTER_TARGET.contains(statement.keyword(end)))) {
             alias = TokenList.join("AS", statement.at(name));

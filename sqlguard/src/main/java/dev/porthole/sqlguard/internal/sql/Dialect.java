@@ -23,11 +23,6 @@ public interface Dialect {
         return false;
     }
 
-    /** Whether a text in double quotes that names nothing is taken for a string. */
-    default boolean quotedNamesMayBeStrings() {
-        return false;
-    }
-
     /** An operator with a question mark in it, written so that the driver does not take it for a parameter. */
     default String escapeQuestionMarks(String operator) {
         throw PortholeException.invalid("A saved query has a ? among its SQL.", "Write each parameter as :name.");

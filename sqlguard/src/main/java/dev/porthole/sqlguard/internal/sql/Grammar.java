@@ -2,12 +2,13 @@ package dev.porthole.sqlguard.internal.sql;
 
 import java.util.EnumMap;
 import java.util.EnumSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
 /**
- * Where an engine's names and queries depart from those of the others. Each engine has one instance, so it is compared
- * by identity, and can be part of a cache's key.
+ * Where an engine's names and queries depart from those of the others. Each engine has one instance, filled once. It is
+ * compared by identity, and can be part of a cache's key.
  */
 public final class Grammar {
     /** What the case of a name means. */
@@ -55,6 +56,8 @@ public final class Grammar {
         ORDER_BY_OPERATOR,
         /** {@code $identity} and its kin are columns, not variables. */
         PSEUDO_COLUMNS,
+        /** A text in double quotes that names nothing is a string. */
+        QUOTED_STRINGS,
         /** A subquery's repeated column becomes {@code a:1}, and one named true becomes {@code column1}. */
         RENAMES_COLUMNS,
         /** {@code DATE '…'} and {@code _utf8 '…'} */
@@ -73,6 +76,8 @@ public final class Grammar {
 
     /** What a word does that is syntax in this engine, and may be a name in others. */
     public enum Role {
+        /** It begins a query, as {@code WITH} does everywhere. */
+        QUERY,
         /** It begins a clause of a query. */
         CLAUSE,
         /** It stands between two operands, and has no rule of its own. */
@@ -102,21 +107,20 @@ public final class Grammar {
      * Describes an engine.
      *
      * @param maxNameBytes where it cuts a longer name short; {@link Integer#MAX_VALUE} if it never does
-     * @param words in upper case, set apart by white space
      */
     public Grammar(
-            Folding folding,
-            int maxNameBytes,
-            boolean stringsMayBeNames,
-            WithScope withScope,
-            Set<Feature> features,
-            Map<Role, String> words) {
+            Folding folding, int maxNameBytes, boolean stringsMayBeNames, WithScope withScope, Feature... features) {
         this.folding = folding;
         this.maxNameBytes = maxNameBytes;
         this.stringsMayBeNames = stringsMayBeNames;
         this.withScope = withScope;
-        this.features = EnumSet.copyOf(features);
-        words.forEach((role, block) -> this.words.put(role, Token.keywords(block)));
+        this.features = EnumSet.copyOf(List.of(features));
+    }
+
+    /** Gives a role to the upper-case words in a block of text. */
+    public Grammar with(Role role, String block) {
+        words.put(role, Token.keywords(block));
+        return this;
     }
 
     public Folding folding() {

@@ -1,5 +1,6 @@
 package dev.porthole.sqlguard.internal.sql;
 
+import java.util.List;
 import java.util.Set;
 
 /**
@@ -38,6 +39,10 @@ public record Token(Kind kind, String value, String keyword, int start, int end,
     /** Whether it is this word, given in upper case. */
     public boolean is(String word) {
         return keyword.equals(word);
+    }
+
+    public boolean isAny(String... words) {
+        return List.of(words).contains(keyword);
     }
 
     public boolean isSymbol(String symbol) {

@@ -151,12 +151,6 @@ class GuardTest {
         }
 
         @Override
-        public List<String> queryWords() {
-            questions++;
-            return real.queryWords();
-        }
-
-        @Override
         public void check(Candidate statement) {
             real.check(statement);
         }

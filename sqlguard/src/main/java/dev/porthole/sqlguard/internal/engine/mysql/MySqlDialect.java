@@ -12,13 +12,7 @@ import java.util.Locale;
 
 /** The lexer of MySQL and MariaDB, with neither {@code ANSI_QUOTES} nor {@code NO_BACKSLASH_ESCAPES}. */
 final class MySqlDialect implements GuardedDialect {
-    private static final List<String> QUERY_WORDS = List.of("SELECT", "VALUES", "TABLE");
     private static final List<String> SESSION_HINTS = List.of("SET_VAR", "MAX_EXECUTION_TIME", "RESOURCE_GROUP");
-
-    @Override
-    public List<String> queryWords() {
-        return QUERY_WORDS;
-    }
 
     @Override
     public boolean isReport(Candidate statement) {

@@ -137,7 +137,7 @@ final class MySqlScriptRelations implements ScriptLookup {
     }
 
     private static Clearance masks(ScriptRows rows, TokenList step) {
-        boolean describes = (step.at(0).is("DESCRIBE") || step.at(0).is("DESC")) && step.size() <= 5;
+        boolean describes = step.at(0).isAny("DESCRIBE", "DESC") && step.size() <= 5;
         if (!(describes || step.at(0).is("SHOW")) || step.hasSymbol(";")) {
             return rows.ofStep(step);
         }

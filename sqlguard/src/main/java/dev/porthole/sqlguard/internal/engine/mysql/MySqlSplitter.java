@@ -17,6 +17,10 @@ import java.util.Set;
 /** Cuts a script as the {@code mysql} client does. A routine's body also stays whole without {@code DELIMITER}. */
 final class MySqlSplitter {
     private static final Set<String> ROUTINES = Set.of("PROCEDURE", "FUNCTION", "TRIGGER", "EVENT");
+    private static final Set<String> UNDOABLE = Token.keywords("""
+            SELECT WITH TABLE VALUES DO INSERT REPLACE UPDATE DELETE SHOW DESCRIBE DESC EXPLAIN USE SAVEPOINT RELEASE
+            PREPARE DEALLOCATE
+            """);
     private static final Set<String> ENDED_BY_NAME = Set.of("IF", "LOOP", "WHILE", "REPEAT", "FOR");
 
     /** Settings that end a transaction or outlast it, and modes under which the server would split the text otherwise. */
@@ -137,7 +141,7 @@ final class MySqlSplitter {
         if (previous.is("END") && (token.is("CASE") || ENDED_BY_NAME.contains(token.keyword()))) {
             return token.is("CASE") ? 0 : 1;
         }
-        return token.is("BEGIN") || token.is("CASE") ? 1 : token.is("END") ? -1 : 0;
+        return token.isAny("BEGIN", "CASE") ? 1 : token.is("END") ? -1 : 0;
     }
 
     private static Effect effect(AbridgedTokens tokens) {
@@ -146,25 +150,8 @@ final class MySqlSplitter {
         if (!routine && (several || tokens.has("OUTFILE", "DUMPFILE", "SETVAL"))) {
             return Effect.UNCERTAIN;
         }
-        return switch (tokens.get(0).isSymbol("(") ? "SELECT" : tokens.keyword(0)) {
-            case "SELECT",
-                    "WITH",
-                    "TABLE",
-                    "VALUES",
-                    "DO",
-                    "INSERT",
-                    "REPLACE",
-                    "UPDATE",
-                    "DELETE",
-                    "SHOW",
-                    "DESCRIBE",
-                    "DESC",
-                    "EXPLAIN",
-                    "USE",
-                    "SAVEPOINT",
-                    "RELEASE",
-                    "PREPARE",
-                    "DEALLOCATE" -> Effect.UNDOABLE;
+        String verb = tokens.get(0).isSymbol("(") ? "SELECT" : tokens.keyword(0);
+        return switch (verb) {
             case "SET" -> changesLastingSetting(tokens) ? Effect.UNCERTAIN : Effect.UNDOABLE;
             case "BEGIN" -> tokens.at(1).is("NOT") ? Effect.UNCERTAIN : Effect.BEGINS;
             case "START" -> tokens.at(1).is("TRANSACTION") ? Effect.BEGINS : Effect.COMMITS_ITSELF;
@@ -174,7 +161,7 @@ final class MySqlSplitter {
                 !routine && tokens.hasPair("TEMPORARY", "TABLE") ? Effect.UNDOABLE : Effect.COMMITS_ITSELF;
             case "ALTER", "RENAME", "TRUNCATE", "GRANT", "REVOKE", "FLUSH", "OPTIMIZE", "REPAIR", "CHECK" ->
                 Effect.COMMITS_ITSELF;
-            default -> Effect.UNCERTAIN;
+            default -> UNDOABLE.contains(verb) ? Effect.UNDOABLE : Effect.UNCERTAIN;
         };
     }
 

@@ -6,20 +6,13 @@ import dev.porthole.sqlguard.internal.sql.Cursor;
 import dev.porthole.sqlguard.internal.sql.Grammar;
 import dev.porthole.sqlguard.internal.sql.Token.Kind;
 import java.util.HexFormat;
-import java.util.List;
 
 /** PostgreSQL's lexer ({@code scan.l}), with {@code standard_conforming_strings} on. A script can turn it off. */
 record PostgresDialect(boolean backslashesEverywhere) implements GuardedDialect {
-    private static final List<String> QUERY_WORDS = List.of("SELECT", "VALUES", "TABLE");
     private static final String OPERATOR_PARTS = "+-*/<>=~!@#%^&|`";
 
     PostgresDialect() {
         this(false);
-    }
-
-    @Override
-    public List<String> queryWords() {
-        return QUERY_WORDS;
     }
 
     @Override

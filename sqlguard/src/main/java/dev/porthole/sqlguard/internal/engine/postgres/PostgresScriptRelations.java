@@ -53,9 +53,8 @@ final class PostgresScriptRelations implements ScriptLookup {
                 /* masks= */ ScriptRows::ofStep,
                 /* isSilent= */ step -> false,
                 /* usesMaskedVariable= */ (rows, step) -> false,
-                /* runsDeferredTriggers= */ step -> step.at(0).is("COMMIT")
-                        || step.at(0).is("END")
-                        || step.at(1).is("CONSTRAINTS"),
+                /* runsDeferredTriggers= */ step ->
+                        step.at(0).isAny("COMMIT", "END") || step.at(1).is("CONSTRAINTS"),
                 /* definesOnlyByKeyword= */ false,
                 new WriteSyntax(
                         PostgresGrammar.GRAMMAR,

@@ -5,21 +5,9 @@ import dev.porthole.sqlguard.internal.guard.GuardedDialect;
 import dev.porthole.sqlguard.internal.sql.Cursor;
 import dev.porthole.sqlguard.internal.sql.Grammar;
 import dev.porthole.sqlguard.internal.sql.Token.Kind;
-import java.util.List;
 
 /** SQLite's lexer ({@code tokenize.c}). */
 final class SqliteDialect implements GuardedDialect {
-    private static final List<String> QUERY_WORDS = List.of("SELECT", "VALUES");
-
-    @Override
-    public List<String> queryWords() {
-        return QUERY_WORDS;
-    }
-
-    @Override
-    public boolean quotedNamesMayBeStrings() {
-        return true;
-    }
 
     @Override
     public void check(Candidate statement) {

@@ -22,7 +22,7 @@ final class Batches {
     private Batches() {}
 
     static boolean isModule(TokenList tokens) {
-        boolean defines = tokens.at(0).is("CREATE") || tokens.at(0).is("ALTER");
+        boolean defines = tokens.at(0).isAny("CREATE", "ALTER");
         return defines
                 && MODULES.contains(tokens.at(tokens.at(1).is("OR") ? 3 : 1).keyword());
     }

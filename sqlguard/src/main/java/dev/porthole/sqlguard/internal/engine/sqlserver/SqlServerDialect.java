@@ -6,20 +6,13 @@ import dev.porthole.sqlguard.internal.sql.Cursor;
 import dev.porthole.sqlguard.internal.sql.Grammar;
 import dev.porthole.sqlguard.internal.sql.Token;
 import dev.porthole.sqlguard.internal.sql.Token.Kind;
-import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 
 /** The lexer of T-SQL, with {@code QUOTED_IDENTIFIER} on. */
 final class SqlServerDialect implements GuardedDialect {
-    private static final List<String> QUERY_WORDS = List.of("SELECT");
     private static final Set<String> PSEUDO_COLUMNS =
             Set.of("$action", "$identity", "$rowguid", "$partition", "$node_id", "$edge_id", "$from_id", "$to_id");
-
-    @Override
-    public List<String> queryWords() {
-        return QUERY_WORDS;
-    }
 
     @Override
     public void check(Candidate statement) {

@@ -5,33 +5,26 @@ import dev.porthole.sqlguard.internal.sql.Grammar.Feature;
 import dev.porthole.sqlguard.internal.sql.Grammar.Folding;
 import dev.porthole.sqlguard.internal.sql.Grammar.Role;
 import dev.porthole.sqlguard.internal.sql.Grammar.WithScope;
-import java.util.Map;
-import java.util.Set;
 
 /** The names and the query syntax of T-SQL. */
 final class SqlServerGrammar {
     static final Grammar GRAMMAR = new Grammar(
-            Folding.UP_TO_THE_SERVER,
-            /* maxNameBytes= */ Integer.MAX_VALUE,
-            /* stringsMayBeNames= */ false,
-            WithScope.ITSELF,
-            Set.of(Feature.ALIAS_BEFORE_VALUE, Feature.PSEUDO_COLUMNS, Feature.TABLE_HINTS),
-            Map.of(
-                    Role.CLAUSE,
-                    "OFFSET FETCH FOR OPTION",
-                    Role.AFTER_TABLE,
-                    "PIVOT UNPIVOT",
-                    Role.BARE_HINT,
-                    """
-                    NOLOCK READUNCOMMITTED READCOMMITTED READPAST NOWAIT NOEXPAND ROWLOCK SNAPSHOT
-                    """,
-                    Role.TAKES_TABLE,
-                    """
+                    Folding.UP_TO_THE_SERVER,
+                    /* maxNameBytes= */ Integer.MAX_VALUE,
+                    /* stringsMayBeNames= */ false,
+                    WithScope.ITSELF,
+                    Feature.ALIAS_BEFORE_VALUE,
+                    Feature.PSEUDO_COLUMNS,
+                    Feature.TABLE_HINTS)
+            .with(Role.QUERY, "SELECT")
+            .with(Role.CLAUSE, "OFFSET FETCH FOR OPTION")
+            .with(Role.AFTER_TABLE, "PIVOT UNPIVOT")
+            .with(Role.BARE_HINT, "NOLOCK READUNCOMMITTED READCOMMITTED READPAST NOWAIT NOEXPAND ROWLOCK SNAPSHOT")
+            .with(Role.TAKES_TABLE, """
                     CONTAINSTABLE FREETEXTTABLE CHANGETABLE PREDICT VECTOR_SEARCH SEMANTICKEYPHRASETABLE
                     SEMANTICSIMILARITYTABLE SEMANTICSIMILARITYDETAILSTABLE
-                    """,
-                    Role.KEYWORD,
-                    "XMLNAMESPACES TOP TABLESAMPLE SYSTEM_TIME"));
+                    """)
+            .with(Role.KEYWORD, "XMLNAMESPACES TOP TABLESAMPLE SYSTEM_TIME");
 
     private SqlServerGrammar() {}
 }

@@ -52,9 +52,8 @@ class ShowplansTest {
 
     @Test
     void aStatementThatNeedsNoPlanIsOneStep() {
-        String xml =
-                "<ShowPlanXML><BatchSequence><BatchStatements><Statements><StmtSimple StatementType='SELECT WITHOUT QUERY'/>"
-                        + "</Statements></BatchStatements></BatchSequence></ShowPlanXML>";
+        String xml = "<ShowPlanXML><BatchSequence><Batch><Statements><StmtSimple StatementType='SELECT WITHOUT QUERY'/>"
+                + "</Statements></Batch></BatchSequence></ShowPlanXML>";
         assertThat(Showplans.read(List.of(xml)).steps())
                 .extracting(Plan.Step::operator)
                 .containsExactly("Constant");
