@@ -6,11 +6,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.porthole.core.Cancellation;
 import dev.porthole.core.Engine;
 import dev.porthole.core.Porthole;
+import dev.porthole.core.PortholeException;
 import dev.porthole.core.Verdict;
 import dev.porthole.core.env.Endpoint;
 import dev.porthole.core.env.Environment;
 import dev.porthole.core.env.Grants;
 import dev.porthole.core.env.Policy;
+import dev.porthole.core.names.ObjectName;
 import dev.porthole.core.spi.AuditEntry;
 import dev.porthole.core.spi.Backups;
 import dev.porthole.core.spi.Call;
@@ -26,7 +28,9 @@ import dev.porthole.core.spi.Scripts;
 import dev.porthole.core.spi.ServerReport;
 import dev.porthole.core.spi.SetupPrompt;
 import dev.porthole.core.spi.SqlChecker;
+import dev.porthole.core.spi.catalog.Kind;
 import java.time.Duration;
+import java.time.ZoneId;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.BlockingQueue;
@@ -122,6 +126,41 @@ final class Backstage implements Databases, Environments, QueryRunner, SqlChecke
     @Override
     public Positional positional(Engine engine, String sql) {
         return new Positional(sql, List.of());
+    }
+
+    @Override
+    public Object bindable(Engine engine, Object value, ZoneId zone) {
+        return value;
+    }
+
+    @Override
+    public Optional<List<Object>> retyped(Engine engine, List<Object> parameters, PortholeException failure) {
+        return Optional.empty();
+    }
+
+    @Override
+    public List<String> corrections(Engine engine, String sql, PortholeException failure) {
+        return List.of();
+    }
+
+    @Override
+    public String withoutKeywords(Engine engine, String definition) {
+        throw notNeeded();
+    }
+
+    @Override
+    public List<ObjectName> unlistedObjects(Engine engine, String definition, Listed listed) {
+        throw notNeeded();
+    }
+
+    @Override
+    public String whyUnreadable(Engine engine, Kind kind) {
+        throw notNeeded();
+    }
+
+    @Override
+    public Optional<String> grantToTraceViews(Engine engine) {
+        throw notNeeded();
     }
 
     @Override
