@@ -200,12 +200,12 @@ public final class JdbcCatalog implements Catalog {
     @Override
     public Denied denied() {
         if (denied == null) {
-            denied = call.policy().deny().isEmpty() ? Denied.NOTHING : surveyDeny();
+            denied = call.policy().deny().isEmpty() ? Denied.NOTHING : findDenied();
         }
         return denied;
     }
 
-    private Denied surveyDeny() {
+    private Denied findDenied() {
         CatalogRows reader = rows();
         List<CatalogObject> objects = objects(Kind.RELATIONS, NameFilter.ALL);
         return read((session, server) -> gate.denied(

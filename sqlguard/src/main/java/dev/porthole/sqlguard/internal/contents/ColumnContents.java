@@ -115,7 +115,7 @@ public final class ColumnContents {
             number = CheckedNumbers.judge(values);
             number = number == null ? Phones.judge(values) : number;
         }
-        return number == null && !values.isEmpty() ? Tokens.judge(values, names, scanner) : number;
+        return number == null && !values.isEmpty() ? SecretTokens.judge(values, names, scanner) : number;
     }
 
     private static boolean areCounted(List<String> values) {

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 
 /** How an engine shows plans and health. */
 public interface Inspector {
-    /** Asks for a cleared query's plan without running it, and leaves the session as it was or discards it. */
+    /** Asks for an admitted query's plan without running it, and leaves the session as it was or discards it. */
     Plan plan(Session session, CheckedSql sql, List<@Nullable Object> parameters) throws SQLException;
 
     /** Puts this engine's questions to the survey. */

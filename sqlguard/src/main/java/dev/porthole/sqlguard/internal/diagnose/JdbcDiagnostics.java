@@ -9,7 +9,7 @@ import dev.porthole.core.spi.Plan;
 import dev.porthole.sqlguard.internal.gate.Gate;
 import dev.porthole.sqlguard.internal.guard.CheckedSql;
 import dev.porthole.sqlguard.internal.guard.Guard;
-import dev.porthole.sqlguard.internal.jdbc.Clearance;
+import dev.porthole.sqlguard.internal.jdbc.ResultMasks;
 import dev.porthole.sqlguard.internal.jdbc.Sessions;
 import java.sql.SQLException;
 import java.util.List;
@@ -37,15 +37,15 @@ public final class JdbcDiagnostics implements Diagnostics {
         }
         return sessions.read(call, session -> {
             // A plan quotes its statement, so a pseudonym is explained as the text that it is.
-            Clearance clearance = gate.admit(session, checked, parameters).clearance();
-            call.noteTables(clearance.tables());
+            ResultMasks masks = gate.admit(session, checked, parameters).masks();
+            call.noteTables(masks.tables());
             try {
                 Plan plan = engines.apply(call.engine()).inspector().plan(session, checked, parameters);
-                return plan.quoting() == Plan.Quoting.LITERALS && clearance.mayTouchSensitive()
+                return plan.quoting() == Plan.Quoting.LITERALS && masks.mayTouchSensitive()
                         ? new Plan(plan.steps(), plan.advice(), Plan.Quoting.SENSITIVE_LITERALS)
                         : plan;
             } catch (SQLException error) {
-                if (!clearance.mayTouchSensitive()) {
+                if (!masks.mayTouchSensitive()) {
                     throw error;
                 }
                 throw session.failure(error, true);

@@ -14,7 +14,7 @@ import dev.porthole.sqlguard.internal.lineage.Semantics;
 import dev.porthole.sqlguard.internal.lineage.Trait;
 import dev.porthole.sqlguard.internal.parse.ParsedQuery;
 import dev.porthole.sqlguard.internal.parse.Untraceable;
-import dev.porthole.sqlguard.internal.relation.Facts;
+import dev.porthole.sqlguard.internal.relation.CatalogFacts;
 import dev.porthole.sqlguard.internal.relation.Relation;
 import dev.porthole.sqlguard.internal.relation.RelationLookup;
 import dev.porthole.sqlguard.internal.sql.QualifiedName;
@@ -27,7 +27,7 @@ import java.util.stream.Stream;
 
 /** Holds what a statement names to {@code allow}, {@code deny} and {@code databases}. */
 final class AllowList {
-    private final Facts facts;
+    private final CatalogFacts facts;
     private final Semantics semantics;
     private final RelationLookup lookup;
     private final Call call;
@@ -35,7 +35,7 @@ final class AllowList {
     private final DenyTracer denyTracer;
     private final boolean hides;
 
-    AllowList(Facts facts, Semantics semantics) {
+    AllowList(CatalogFacts facts, Semantics semantics) {
         this.semantics = semantics;
         this.facts = facts;
         this.lookup = facts.lookup();

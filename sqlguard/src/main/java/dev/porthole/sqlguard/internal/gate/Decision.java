@@ -7,7 +7,7 @@ import dev.porthole.sqlguard.internal.guard.CheckedSql;
 import dev.porthole.sqlguard.internal.lineage.Column;
 import dev.porthole.sqlguard.internal.lineage.Definitions;
 import dev.porthole.sqlguard.internal.lineage.Lookups;
-import dev.porthole.sqlguard.internal.lineage.Mentions;
+import dev.porthole.sqlguard.internal.lineage.NameScan;
 import dev.porthole.sqlguard.internal.lineage.Semantics;
 import dev.porthole.sqlguard.internal.lineage.Sources;
 import dev.porthole.sqlguard.internal.lineage.Taint;
@@ -15,7 +15,7 @@ import dev.porthole.sqlguard.internal.lineage.Trace;
 import dev.porthole.sqlguard.internal.parse.NormalizedQuery;
 import dev.porthole.sqlguard.internal.parse.ParsedQuery;
 import dev.porthole.sqlguard.internal.parse.Untraceable;
-import dev.porthole.sqlguard.internal.relation.Facts;
+import dev.porthole.sqlguard.internal.relation.CatalogFacts;
 import dev.porthole.sqlguard.internal.sql.QualifiedName;
 import java.util.List;
 import java.util.function.Supplier;
@@ -23,14 +23,14 @@ import org.jspecify.annotations.Nullable;
 
 /** Decides on one statement, from one set of facts. */
 final class Decision {
-    private final Facts facts;
+    private final CatalogFacts facts;
     private final Policy policy;
     private final CheckedSql sql;
     private final Sources sources;
     private boolean traced = true;
     private Lookups lookups = new Lookups();
 
-    Decision(Facts facts, Semantics semantics, CheckedSql sql) {
+    Decision(CatalogFacts facts, Semantics semantics, CheckedSql sql) {
         this.facts = facts;
         this.policy = facts.call().policy();
         this.sql = sql;
@@ -52,7 +52,7 @@ final class Decision {
     }
 
     /** Throws {@code not_allowed}. */
-    Leave onQuery(Supplier<NormalizedQuery> normalized) {
+    TracedMasks onQuery(Supplier<NormalizedQuery> normalized) {
         NormalizedQuery query;
         ParsedQuery parsed;
         try {
@@ -70,16 +70,16 @@ final class Decision {
         return masks(query, parsed);
     }
 
-    private Leave masks(NormalizedQuery query, ParsedQuery parsed) {
+    private TracedMasks masks(NormalizedQuery query, ParsedQuery parsed) {
         List<String> tables = tablesOf(parsed);
         if (!policy.masks()) {
-            return Leave.unmasked(tables);
+            return TracedMasks.unmasked(tables);
         }
         try {
             Trace trace = new Trace(query, sources, null, policy.mask() == Policy.Mask.PII);
-            Leave leave = Leave.traced(tables, trace.outputs(), sources);
+            TracedMasks masks = TracedMasks.traced(tables, trace.outputs(), sources);
             lookups = trace.rule().lookups();
-            return leave;
+            return masks;
         } catch (Untraceable reason) {
             return untraced(tables, reason);
         } catch (StackOverflowError tooDeep) {
@@ -102,10 +102,10 @@ final class Decision {
                 new PortholeException.Subject(PortholeException.Subject.Kind.TABLE, table.toString()));
     }
 
-    private Leave untraced(@Nullable List<String> tables, Untraceable reason) {
+    private TracedMasks untraced(@Nullable List<String> tables, Untraceable reason) {
         traced = false;
-        if (!policy.masks() || !new Mentions(sql.tokens(), sources, null).mayReadSensitive()) {
-            return new Leave(
+        if (!policy.masks() || !new NameScan(sql.tokens(), sources, null).mayReadSensitive()) {
+            return new TracedMasks(
                     tables, List.of(Column.run(Taint.CLEAR)), List.of(), sources.touchedSensitive(), List.of());
         }
         String why = "may read a sensitive column, and cannot be traced: " + reason.getMessage() + ".";
@@ -113,13 +113,13 @@ final class Decision {
             throw PortholeException.notAllowed(
                     "This query " + why, "Write it in plainer SQL, or name only columns that are not masked.");
         }
-        return Leave.maskedWhole(tables, List.of("All is masked, since the statement " + why), true);
+        return TracedMasks.maskedWhole(tables, List.of("All is masked, since the statement " + why), true);
     }
 
     private void checkUnparsed(Untraceable reason) {
         try {
             new AllowList(facts, sources.semantics())
-                    .checkUnparsed(new Mentions(sql.tokens(), sources, null).names(), reason);
+                    .checkUnparsed(new NameScan(sql.tokens(), sources, null).names(), reason);
         } catch (Untraceable tooMany) {
             throw PortholeException.notAllowed(
                     "The databases that this query reads cannot be proven: " + tooMany.getMessage() + ".",

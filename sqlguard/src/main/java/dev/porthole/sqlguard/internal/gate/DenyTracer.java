@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.porthole.core.names.ObjectName;
 import dev.porthole.core.policy.Visibility;
 import dev.porthole.sqlguard.internal.parse.Untraceable;
-import dev.porthole.sqlguard.internal.relation.Facts;
+import dev.porthole.sqlguard.internal.relation.CatalogFacts;
 import dev.porthole.sqlguard.internal.relation.Relation;
 import dev.porthole.sqlguard.internal.relation.RelationLookup;
 import dev.porthole.sqlguard.internal.sql.QualifiedName;
@@ -23,7 +23,7 @@ import java.util.Optional;
  * and discovery share it, and differ only in how they look up a table.
  */
 final class DenyTracer {
-    private final Facts facts;
+    private final CatalogFacts facts;
     private final RelationLookup lookup;
     private final Visibility visibility;
     private final Tables tables;
@@ -58,7 +58,7 @@ final class DenyTracer {
         }
     }
 
-    DenyTracer(Facts facts, Tables tables) {
+    DenyTracer(CatalogFacts facts, Tables tables) {
         this.facts = facts;
         this.lookup = facts.lookup();
         this.visibility = facts.call().visibility();
@@ -66,7 +66,7 @@ final class DenyTracer {
     }
 
     /** All that this one looks up becomes a fact of the decision, so that the recheck notices a replaced view. */
-    DenyTracer(Facts facts) {
+    DenyTracer(CatalogFacts facts) {
         this(facts, new Tables() {
             @Override
             public void expect(List<QualifiedName> names) {
@@ -80,7 +80,7 @@ final class DenyTracer {
         });
     }
 
-    static List<Relation> firstOf(Facts facts, List<QualifiedName> choices) {
+    static List<Relation> firstOf(CatalogFacts facts, List<QualifiedName> choices) {
         return choices.stream().map(facts::relation).filter(Optional::isPresent).findFirst().stream()
                 .map(Optional::orElseThrow)
                 .toList();
@@ -157,7 +157,8 @@ final class DenyTracer {
 
     private void readFunctions(Node node, DefinitionNames names, boolean inFrom) {
         Collection<QualifiedName> called = inFrom ? names.tableFunctions() : names.functions();
-        if (called.stream().anyMatch(name -> lookup.isSideDoor(name.last().key().toLowerCase(Locale.ROOT)))) {
+        if (called.stream()
+                .anyMatch(name -> lookup.exposesData(name.last().key().toLowerCase(Locale.ROOT)))) {
             raise(node, Verdict.UNKNOWN);
         }
         List<QualifiedName> own =

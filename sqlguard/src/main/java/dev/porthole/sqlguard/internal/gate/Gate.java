@@ -23,7 +23,7 @@ import dev.porthole.sqlguard.internal.parse.NormalizedQuery;
 import dev.porthole.sqlguard.internal.parse.ParsedQuery;
 import dev.porthole.sqlguard.internal.parse.QueryShape;
 import dev.porthole.sqlguard.internal.parse.Untraceable;
-import dev.porthole.sqlguard.internal.relation.Facts;
+import dev.porthole.sqlguard.internal.relation.CatalogFacts;
 import dev.porthole.sqlguard.internal.relation.LruCache;
 import dev.porthole.sqlguard.internal.relation.Relation;
 import dev.porthole.sqlguard.internal.relation.Samples;
@@ -39,7 +39,7 @@ import org.jspecify.annotations.Nullable;
 /** Holds a statement to the allow-list, and traces its outputs for the masks. */
 public final class Gate {
     private final Function<Engine, LineageParts> engines;
-    private final LruCache<Facts.Key, List<Relation>> relations = new LruCache<>(2_000);
+    private final LruCache<CatalogFacts.Key, List<Relation>> relations = new LruCache<>(2_000);
     private final Samples samples = new Samples();
     private final LruCache<Question, Remembered> decisions = new LruCache<>(256);
 
@@ -53,7 +53,7 @@ public final class Gate {
 
     /** A decision, and the tests of whether it holds for another statement. */
     private record Remembered(
-            Leave leave, Lookups lookups, Predicate<Literals> sameLiterals, BooleanSupplier sameSamples) {}
+            TracedMasks masks, Lookups lookups, Predicate<Literals> sameLiterals, BooleanSupplier sameSamples) {}
 
     public Gate(Function<Engine, LineageParts> engines) {
         this.engines = engines;
@@ -77,12 +77,12 @@ public final class Gate {
     }
 
     /** Clears a statement by the catalog as it is now, or throws {@code not_allowed}. There is nothing to recheck. */
-    public Admission admit(Session session, CheckedSql sql, List<@Nullable Object> parameters) throws SQLException {
+    public AdmittedSql admit(Session session, CheckedSql sql, List<@Nullable Object> parameters) throws SQLException {
         return decide(session, sql, parameters, true);
     }
 
     /** As {@link #admit}, but it may rest on remembered facts, to save a round trip. A refusal never does. */
-    public Admission admitFromMemory(Session session, CheckedSql sql, List<@Nullable Object> parameters)
+    public AdmittedSql admitFromCache(Session session, CheckedSql sql, List<@Nullable Object> parameters)
             throws SQLException {
         return decide(session, sql, parameters, false);
     }
@@ -97,11 +97,11 @@ public final class Gate {
                 throw error;
             }
             // A table can be described while its rows are locked.
-            return masks(Facts.withoutSamples(session, parts(session.call()), relations), name);
+            return masks(CatalogFacts.withoutSamples(session, parts(session.call()), relations), name);
         }
     }
 
-    private List<ColumnMask> masks(Facts facts, QualifiedName name) throws SQLException {
+    private List<ColumnMask> masks(CatalogFacts facts, QualifiedName name) throws SQLException {
         try {
             return facts.relation(name)
                     .map(relation -> ColumnMasks.of(
@@ -113,50 +113,50 @@ public final class Gate {
                     .flatMap(relation -> relation.attributes().stream())
                     .map(column -> new ColumnMask(column.name(), ColumnMask.Level.MASKED, "", reason))
                     .toList();
-        } catch (Facts.LookupFailed failure) {
+        } catch (CatalogFacts.LookupFailed failure) {
             throw failure.error();
         }
     }
 
     /** All that {@code deny} hides among the objects of one database. */
     public Denied denied(
-            Session session, String database, List<CatalogObject> objects, DenySurvey.DefinitionSource definitions)
+            Session session, String database, List<CatalogObject> objects, DeniedObjects.DefinitionSource definitions)
             throws SQLException {
-        return DenySurvey.of(session, parts(session.call()), database, objects, definitions);
+        return DeniedObjects.of(session, parts(session.call()), database, objects, definitions);
     }
 
     private LineageParts parts(Call call) {
         return engines.apply(call.engine());
     }
 
-    private Facts facts(Session session, boolean fresh) {
-        return new Facts(session, parts(session.call()), relations, samples, fresh);
+    private CatalogFacts facts(Session session, boolean fresh) {
+        return new CatalogFacts(session, parts(session.call()), relations, samples, fresh);
     }
 
-    private Admission decide(Session session, CheckedSql sql, List<@Nullable Object> parameters, boolean fresh)
+    private AdmittedSql decide(Session session, CheckedSql sql, List<@Nullable Object> parameters, boolean fresh)
             throws SQLException {
         Call call = session.call();
         if (!call.policy().masks() && !AllowList.applies(call)) {
-            return new Admission(unrestricted(session, sql, fresh), sql, parameters, false);
+            return new AdmittedSql(unrestricted(session, sql, fresh), sql, parameters, false);
         }
         try {
             NormalizedQuery query = sql.isQuery() ? normalized(sql, parameters) : null;
             Remembered decided = sql.isQuery()
                     ? decideOnQuery(session, sql, parameters, query, fresh)
                     : decideOnReport(session, sql);
-            Admission admission = new Admission(
-                    fresh ? decided.leave().withRechecks(List.of()) : decided.leave(), sql, parameters, false);
-            if (call.policy().masks() && RealValues.areWanted(sql, parameters)) {
+            AdmittedSql admitted = new AdmittedSql(
+                    fresh ? decided.masks().withRechecks(List.of()) : decided.masks(), sql, parameters, false);
+            if (call.policy().masks() && PseudonymResolver.areWanted(sql, parameters)) {
                 if (query == null) {
-                    throw RealValues.misplaced();
+                    throw PseudonymResolver.misplaced();
                 }
-                admission = RealValues.put(session, parts(call), admission, query.literals(), decided.lookups());
+                admitted = PseudonymResolver.put(session, parts(call), admitted, query.literals(), decided.lookups());
             }
             if (query != null && call.policy().mask() == Policy.Mask.PII) {
                 call.spendLookups(decided.lookups().guesses(query.literals()));
             }
-            return admission;
-        } catch (Facts.LookupFailed failure) {
+            return admitted;
+        } catch (CatalogFacts.LookupFailed failure) {
             throw failure.error();
         }
     }
@@ -167,33 +167,33 @@ public final class Gate {
     }
 
     private static Remembered withoutMasks(@Nullable List<String> tables) {
-        return new Remembered(Leave.unmasked(tables), new Lookups(), literals -> true, () -> true);
+        return new Remembered(TracedMasks.unmasked(tables), new Lookups(), literals -> true, () -> true);
     }
 
     /** With nothing to hide, the catalog is asked only about the functions that the statement itself calls. */
-    private Leave unrestricted(Session session, CheckedSql sql, boolean fresh) throws SQLException {
+    private TracedMasks unrestricted(Session session, CheckedSql sql, boolean fresh) throws SQLException {
         if (!sql.isQuery()) {
-            return Leave.unmasked(tablesOf(parts(session.call()), sql).orElse(null));
+            return TracedMasks.unmasked(tablesOf(parts(session.call()), sql).orElse(null));
         }
         try {
             QueryShape shape =
                     NormalizedQuery.of(sql.grammar(), sql.tokens(), List.of()).shape();
             if (shape.namesNothing()) {
-                return Leave.unmasked(List.of());
+                return TracedMasks.unmasked(List.of());
             }
             ParsedQuery parsed = Definitions.parse(shape);
             boolean calls =
                     !parsed.functions().isEmpty() || !parsed.tableFunctions().isEmpty();
             if (calls && functionsKeepState(session)) {
-                Facts facts = facts(session, fresh);
+                CatalogFacts facts = facts(session, fresh);
                 facts.loadFunctions(parsed.functions(), false);
                 facts.loadFunctions(parsed.tableFunctions(), true);
                 discardAfterUserFunction(session, facts);
             }
-            return Leave.unmasked(Decision.tablesOf(parsed));
+            return TracedMasks.unmasked(Decision.tablesOf(parsed));
         } catch (Untraceable untraceable) {
-            return Leave.unmasked(null);
-        } catch (Facts.LookupFailed failure) {
+            return TracedMasks.unmasked(null);
+        } catch (CatalogFacts.LookupFailed failure) {
             throw failure.error();
         }
     }
@@ -203,7 +203,7 @@ public final class Gate {
     }
 
     /** Such a decision is never kept, so this is reached each time. */
-    private void discardAfterUserFunction(Session session, Facts facts) {
+    private void discardAfterUserFunction(Session session, CatalogFacts facts) {
         if (facts.metUserFunction() && functionsKeepState(session)) {
             session.discardAfterUse();
         }
@@ -232,14 +232,14 @@ public final class Gate {
             }
             decisions.set(question, null);
         }
-        Facts facts = facts(session, fresh);
+        CatalogFacts facts = facts(session, fresh);
         Decision decision = new Decision(facts, parts(call).semantics(), sql);
         try {
             // With no shape, making one again throws the reason.
-            Leave leave = decision.onQuery(
+            TracedMasks masks = decision.onQuery(
                     () -> query != null ? query : NormalizedQuery.of(sql.grammar(), sql.tokens(), parameters));
             Remembered decided = new Remembered(
-                    leave.withRechecks(facts.rechecks()),
+                    masks.withRechecks(facts.rechecks()),
                     decision.lookups(),
                     query == null ? literals -> false : query.literals().sameWhereConsulted(),
                     facts.samplesUnchanged());
@@ -249,7 +249,7 @@ public final class Gate {
             discardAfterUserFunction(session, facts);
             return decided;
         } catch (PortholeException refusal) {
-            if (!facts.recalled()) {
+            if (!facts.usedCache()) {
                 throw refusal;
             }
             return decideOnQuery(session, sql, parameters, query, true);

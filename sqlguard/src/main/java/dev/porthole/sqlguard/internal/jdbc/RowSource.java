@@ -16,16 +16,16 @@ public interface RowSource {
     Object @Nullable [] next() throws SQLException;
 
     /** Gives the rows to {@code sink}, and says whether they were read to their end. */
-    default boolean copyRows(Session session, Clearance clearance, RowSink sink) throws SQLException {
+    default boolean copyRows(Session session, ResultMasks masks, RowSink sink) throws SQLException {
         session.noteDelivery();
         List<String> names = columnNames();
-        List<Exposure> exposures = clearance.exposures(names);
+        List<Exposure> exposures = masks.exposures(names);
         List<RowSink.Column> columns = new ArrayList<>(names.size());
         for (int i = 0; i < names.size(); i++) {
             columns.add(new RowSink.Column(names.get(i), exposures.get(i)));
         }
         sink.begin(columns);
-        clearance.notes().forEach(sink::note);
+        masks.notes().forEach(sink::note);
         for (@Nullable Object[] row = next(); row != null; row = next()) {
             session.throwIfStopped();
             if (!sink.accept(row)) {

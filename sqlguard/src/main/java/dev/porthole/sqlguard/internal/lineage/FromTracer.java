@@ -209,7 +209,7 @@ final class FromTracer {
         return common;
     }
 
-    /** Each shared column appears once. SQLite leaves it in its place, and the others move it to the front. */
+    /** Each shared column appears once. The engine leaves it in its place, or moves it to the front. */
     private List<Column> merged(List<Column> left, List<Column> right, List<Name> shared) {
         List<Column> columns = new ArrayList<>(left);
         List<Column> rest = new ArrayList<>(right);

@@ -153,7 +153,7 @@ final class QueryTracer {
                 || key instanceof Term.Cast
                 || key instanceof Term.Logic
                 || key instanceof Term.Computed
-                || (key instanceof Term.Call call && Namesakes.isPlannerHint(call));
+                || (key instanceof Term.Call call && ImplicitNames.isPlannerHint(call));
         return transparent
                 ? key.parts().stream().allMatch(QueryTracer::mayFoldToOrdinal)
                 : key instanceof Term.Literal literal && literal.kind() == Term.Literal.Kind.NUMBER;

@@ -1,6 +1,6 @@
 package dev.porthole.sqlguard.internal.lineage;
 
-import dev.porthole.sqlguard.internal.relation.Facts;
+import dev.porthole.sqlguard.internal.relation.CatalogFacts;
 import dev.porthole.sqlguard.internal.relation.Relation;
 import dev.porthole.sqlguard.internal.sql.QualifiedName;
 import java.util.Collection;
@@ -13,11 +13,11 @@ import org.jspecify.annotations.Nullable;
 /** Says what a function adds to a trace. With an {@code owner}, the call is in that object's definition. */
 public final class Routines {
     private final Sources sources;
-    private final Facts facts;
+    private final CatalogFacts facts;
     private final Definitions definitions;
     private final Map<Relation, Boolean> scanned = new HashMap<>();
 
-    Routines(Sources sources, Facts facts) {
+    Routines(Sources sources, CatalogFacts facts) {
         this.sources = sources;
         this.facts = facts;
         this.definitions = new Definitions(facts.parts());
@@ -58,7 +58,7 @@ public final class Routines {
     }
 
     boolean readsSensitive(QualifiedName function, @Nullable Relation owner, boolean inFrom) {
-        boolean reads = facts.lookup().isSideDoor(lowerCase(function))
+        boolean reads = facts.lookup().exposesData(lowerCase(function))
                 || userFunctions(function, owner, inFrom).stream().anyMatch(this::readsSensitive);
         if (reads && owner == null) {
             sources.note("What " + function + "() returns is masked: it may read a sensitive column.");
@@ -86,7 +86,7 @@ public final class Routines {
         }
         boolean reads = definitions
                 .tokens(function.definition())
-                .map(tokens -> new Mentions(tokens, sources, function).mayReadSensitive())
+                .map(tokens -> new NameScan(tokens, sources, function).mayReadSensitive())
                 .orElse(true);
         if (reads) {
             // Those that call it were judged on the assumption that it reads nothing.

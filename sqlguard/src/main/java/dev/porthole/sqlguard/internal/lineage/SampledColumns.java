@@ -5,7 +5,7 @@ import static java.util.stream.Collectors.toSet;
 import dev.porthole.core.env.Policy;
 import dev.porthole.core.mask.KeyValueColumns;
 import dev.porthole.sqlguard.internal.contents.Finding;
-import dev.porthole.sqlguard.internal.relation.Facts;
+import dev.porthole.sqlguard.internal.relation.CatalogFacts;
 import dev.porthole.sqlguard.internal.relation.Relation;
 import dev.porthole.sqlguard.internal.relation.Sample;
 import dev.porthole.sqlguard.internal.relation.SampleFindings;
@@ -33,7 +33,7 @@ final class SampledColumns {
 
     /** Empty if none of the {@code undecided} columns can hold anything sensitive. */
     static Optional<SampledColumns> of(Sources sources, Relation relation, List<Relation.Attribute> undecided) {
-        Facts facts = sources.facts();
+        CatalogFacts facts = sources.facts();
         Sampling sampling = facts.parts().sampling();
         List<Relation.Attribute> candidates = relation.attributes().stream()
                 .filter(attribute -> !(attribute.hidden()

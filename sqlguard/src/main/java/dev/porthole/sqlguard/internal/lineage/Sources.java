@@ -6,7 +6,7 @@ import dev.porthole.core.mask.SensitiveColumns;
 import dev.porthole.core.names.ObjectName;
 import dev.porthole.sqlguard.internal.parse.ParsedQuery;
 import dev.porthole.sqlguard.internal.parse.Untraceable;
-import dev.porthole.sqlguard.internal.relation.Facts;
+import dev.porthole.sqlguard.internal.relation.CatalogFacts;
 import dev.porthole.sqlguard.internal.relation.Relation;
 import dev.porthole.sqlguard.internal.sql.Grammar;
 import dev.porthole.sqlguard.internal.sql.QualifiedName;
@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 public final class Sources {
     private static final int MAX_STEPS = 2_000_000;
 
-    private final Facts facts;
+    private final CatalogFacts facts;
     private final SensitiveColumns sensitive;
     private final Semantics semantics;
     private final StoredColumns stored;
@@ -30,7 +30,7 @@ public final class Sources {
     private boolean touched;
     private boolean hasKeyValues;
 
-    public Sources(Facts facts, Semantics semantics) {
+    public Sources(CatalogFacts facts, Semantics semantics) {
         this.facts = facts;
         this.sensitive = new SensitiveColumns(facts.call().policy());
         this.semantics = semantics;
@@ -42,7 +42,7 @@ public final class Sources {
         return facts.grammar();
     }
 
-    public Facts facts() {
+    public CatalogFacts facts() {
         return facts;
     }
 

@@ -6,7 +6,7 @@ import dev.porthole.core.mask.Kind;
 import dev.porthole.core.mask.SensitiveColumns;
 import dev.porthole.core.names.ObjectName;
 import dev.porthole.sqlguard.internal.parse.Untraceable;
-import dev.porthole.sqlguard.internal.relation.Facts;
+import dev.porthole.sqlguard.internal.relation.CatalogFacts;
 import dev.porthole.sqlguard.internal.relation.Relation;
 import dev.porthole.sqlguard.internal.sql.Name;
 import dev.porthole.sqlguard.internal.sql.Token;
@@ -28,14 +28,14 @@ public final class StoredColumns {
     private static final int MAX_DEPTH = 40;
 
     private final Sources sources;
-    private final Facts facts;
+    private final CatalogFacts facts;
     private final SensitiveColumns sensitive;
     private final Definitions definitions;
     private final ViewColumns views;
     private final Map<Relation, List<Column>> traced = new HashMap<>();
     private final Deque<Relation> inProgress = new ArrayDeque<>();
 
-    StoredColumns(Sources sources, Facts facts) {
+    StoredColumns(Sources sources, CatalogFacts facts) {
         this.sources = sources;
         this.facts = facts;
         this.sensitive = sources.sensitive();
@@ -58,7 +58,7 @@ public final class StoredColumns {
         if (sensitive.reveals(table, column, attribute.type())) {
             return Taint.REVEALED.typed(type);
         }
-        if (facts.lookup().isSideDoor(table, column)) {
+        if (facts.lookup().exposesData(table, column)) {
             return Taint.derivedFrom(column, "it can quote other tables' data").typed(type);
         }
         boolean listed = sensitive.isListed(table, column);
@@ -219,7 +219,7 @@ public final class StoredColumns {
                 .filter(Taint::isSensitive)
                 .toList();
         boolean calls =
-                sources.has(Trait.FORMULAS_READ_TABLES) && new Mentions(tokens, sources, table).callsSensitive(false);
+                sources.has(Trait.FORMULAS_READ_TABLES) && new NameScan(tokens, sources, table).callsSensitive(false);
         if (calls || !used.stream().allMatch(Taint::isText) || (!used.isEmpty() && hasSensitivePath(tokens))) {
             return Taint.derivedFrom(
                     column.name().text(),

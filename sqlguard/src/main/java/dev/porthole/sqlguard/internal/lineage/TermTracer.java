@@ -104,7 +104,7 @@ final class TermTracer {
                     requireNonNullElse(item.alias(), reference.name().last()), taint);
         }
         return item.alias() == null
-                ? new Column(Column.Shape.UNNAMED, Namesakes.of(item.term()), taint)
+                ? new Column(Column.Shape.UNNAMED, ImplicitNames.of(item.term()), taint)
                 : Column.named(item.alias(), taint);
     }
 
@@ -120,7 +120,7 @@ final class TermTracer {
         return parts.stream()
                 .map(part -> new Column(
                         part instanceof Term.Star || expands(part) ? Column.Shape.RUN : Column.Shape.UNNAMED,
-                        Namesakes.of(part),
+                        ImplicitNames.of(part),
                         taint(part, scope)))
                 .toList();
     }

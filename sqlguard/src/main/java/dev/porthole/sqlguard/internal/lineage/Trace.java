@@ -14,7 +14,7 @@ import java.util.Locale;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** The tracing of one statement, or of one view's definition, and the net under it. */
+/** The tracing of one statement, or of one view's definition, with a last check that no name was overlooked. */
 public final class Trace {
     private final ParsedQuery parsed;
     private final Sources sources;

@@ -81,7 +81,7 @@ final class ViewColumns {
                             ? Column.taints(outputs)
                             : unaligned(relation, outputs));
         } catch (Untraceable untraceable) {
-            if (!new Mentions(tokens.get(), sources, relation).mayReadSensitive()) {
+            if (!new NameScan(tokens.get(), sources, relation).mayReadSensitive()) {
                 unsampledBehind.add(relation);
                 return Optional.empty();
             }

@@ -7,7 +7,7 @@ import dev.porthole.core.spi.Call;
 import dev.porthole.core.spi.QueryRunner;
 import dev.porthole.core.spi.RowSink;
 import dev.porthole.core.spi.catalog.Column;
-import dev.porthole.sqlguard.internal.gate.Admission;
+import dev.porthole.sqlguard.internal.gate.AdmittedSql;
 import dev.porthole.sqlguard.internal.gate.Gate;
 import dev.porthole.sqlguard.internal.guard.CheckedSql;
 import dev.porthole.sqlguard.internal.guard.Guard;
@@ -31,7 +31,7 @@ public final class JdbcQueryRunner implements QueryRunner {
     /** The ways to try a statement, quickest first. Each leads only to a later one. */
     private enum Attempt {
         /** On remembered catalog facts, which are rechecked on the way. */
-        FROM_MEMORY,
+        FROM_CACHE,
         AFRESH,
         /** For a result that did not fit the driver's buffer. */
         STREAMED,
@@ -47,7 +47,7 @@ public final class JdbcQueryRunner implements QueryRunner {
     /** Makes what is sent of a statement that the gate has let through. */
     @FunctionalInterface
     private interface Wrapper {
-        Command wrap(Session session, Admission admitted, boolean streamed) throws SQLException;
+        Command wrap(Session session, AdmittedSql admitted, boolean streamed) throws SQLException;
     }
 
     @Override
@@ -79,18 +79,18 @@ public final class JdbcQueryRunner implements QueryRunner {
     }
 
     private void run(Call call, CheckedSql sql, List<@Nullable Object> parameters, RowSink sink, Wrapper wrapper) {
-        Attempt next = Attempt.FROM_MEMORY;
+        Attempt next = Attempt.FROM_CACHE;
         while (next != Attempt.DONE) {
             Attempt attempt = next;
             next = sessions.read(call, session -> {
-                Admission admitted = attempt == Attempt.FROM_MEMORY
-                        ? gate.admitFromMemory(session, sql, parameters)
+                AdmittedSql admitted = attempt == Attempt.FROM_CACHE
+                        ? gate.admitFromCache(session, sql, parameters)
                         : gate.admit(session, sql, parameters);
-                call.noteTables(admitted.clearance().tables());
+                call.noteTables(admitted.masks().tables());
                 Command command = wrapper.wrap(session, admitted, attempt == Attempt.STREAMED);
                 try {
-                    boolean held = new ReadTransaction(session, command).run(admitted.clearance(), sink);
-                    admitted.clearance().learn(sink.firstFinds());
+                    boolean held = new ReadTransaction(session, command).run(admitted.masks(), sink);
+                    admitted.masks().learn(sink.firstFinds());
                     return held ? Attempt.DONE : Attempt.AFRESH;
                 } catch (SQLException error) {
                     return afterError(
@@ -103,12 +103,12 @@ public final class JdbcQueryRunner implements QueryRunner {
     /** Asks the gate again, by the catalog as it is now. */
     @FunctionalInterface
     private interface SecondLook {
-        Admission admit() throws SQLException;
+        AdmittedSql admit() throws SQLException;
     }
 
     /** Returns what to try next, or throws. */
     private static Attempt afterError(
-            Session session, Admission admitted, boolean streaming, SQLException error, SecondLook afresh)
+            Session session, AdmittedSql admitted, boolean streaming, SQLException error, SecondLook afresh)
             throws SQLException {
         Errors.Kind kind = session.problem(error).kind();
         if (kind == Errors.Kind.BROKEN) {
@@ -118,14 +118,14 @@ public final class JdbcQueryRunner implements QueryRunner {
         if (kind == Errors.Kind.TOO_LARGE && !streaming && !session.hasDelivered()) {
             return Attempt.STREAMED;
         }
-        boolean sensitive = admitted.clearance().mayTouchSensitive();
-        if (!session.hasDelivered() && !admitted.clearance().rechecks().isEmpty()) {
+        boolean sensitive = admitted.masks().mayTouchSensitive();
+        if (!session.hasDelivered() && !admitted.masks().rechecks().isEmpty()) {
             // The rechecks were never read. The error may be theirs, or may quote what a replaced view now holds.
             if (kind.isFoundBeforeRunning()) {
                 return Attempt.AFRESH;
             }
             boolean askCatalog = kind == Errors.Kind.OTHER && session.isSound();
-            sensitive = !askCatalog || afresh.admit().clearance().mayTouchSensitive();
+            sensitive = !askCatalog || afresh.admit().masks().mayTouchSensitive();
         }
         throw admitted.holdsRealValues() ? session.failureWithoutText(error) : session.failure(error, sensitive);
     }

@@ -3,9 +3,9 @@ package dev.porthole.sqlguard.internal.query;
 import dev.porthole.core.spi.QueryRunner;
 import dev.porthole.core.spi.RowSink;
 import dev.porthole.sqlguard.internal.guard.CheckedSql;
-import dev.porthole.sqlguard.internal.jdbc.Clearance;
 import dev.porthole.sqlguard.internal.jdbc.Jdbc;
 import dev.porthole.sqlguard.internal.jdbc.Reading;
+import dev.porthole.sqlguard.internal.jdbc.ResultMasks;
 import dev.porthole.sqlguard.internal.jdbc.ResultRows;
 import dev.porthole.sqlguard.internal.jdbc.RowSource;
 import dev.porthole.sqlguard.internal.jdbc.Session;
@@ -55,16 +55,14 @@ final class ReadTransaction {
         this.envelope = reading.envelope(session, command.streaming());
     }
 
-    /** Returns false, with nothing given to the sink, if the facts that the clearance rests on no longer hold. */
-    boolean run(Clearance clearance, RowSink sink) throws SQLException {
+    /** Returns false, with nothing given to the sink, if the facts that the masks rest on no longer hold. */
+    boolean run(ResultMasks masks, RowSink sink) throws SQLException {
         if (command.wantsAllRows()) {
             reading.liftTimeLimit(session);
         }
         boolean rolledBack = false;
         try {
-            boolean held = envelope.isPresent()
-                    ? inOneRoundTrip(envelope.get(), clearance, sink)
-                    : stepByStep(clearance, sink);
+            boolean held = envelope.isPresent() ? inOneRoundTrip(envelope.get(), masks, sink) : stepByStep(masks, sink);
             rolledBack = envelope.isPresent();
             return held;
         } catch (SQLException error) {
@@ -80,17 +78,17 @@ final class ReadTransaction {
         }
     }
 
-    private boolean inOneRoundTrip(Reading.Envelope around, Clearance clearance, RowSink sink) throws SQLException {
+    private boolean inOneRoundTrip(Reading.Envelope around, ResultMasks masks, RowSink sink) throws SQLException {
         StringBuilder batch = new StringBuilder(around.begin());
-        clearance.rechecks().forEach(recheck -> batch.append(recheck.sql()).append(';'));
-        Statement statement = execute(batch + command.text() + "\n;" + around.rollback(), clearance.rechecks());
+        masks.rechecks().forEach(recheck -> batch.append(recheck.sql()).append(';'));
+        Statement statement = execute(batch + command.text() + "\n;" + around.rollback(), masks.rechecks());
         try {
             boolean held = true;
-            for (Clearance.Recheck recheck : clearance.rechecks()) {
+            for (ResultMasks.Recheck recheck : masks.rechecks()) {
                 held = held && recheck.holds(Jdbc.nextRows(statement));
                 statement.getMoreResults();
             }
-            finish(statement, held ? copyRows(statement, clearance, sink) : reading.stopsOnDemand());
+            finish(statement, held ? copyRows(statement, masks, sink) : reading.stopsOnDemand());
             return held;
         } catch (SQLException error) {
             closeAfter(error, statement);
@@ -98,10 +96,10 @@ final class ReadTransaction {
         }
     }
 
-    private boolean stepByStep(Clearance clearance, RowSink sink) throws SQLException {
+    private boolean stepByStep(ResultMasks masks, RowSink sink) throws SQLException {
         session.connection().setAutoCommit(false);
         reading.begin(session);
-        for (Clearance.Recheck recheck : clearance.rechecks()) {
+        for (ResultMasks.Recheck recheck : masks.rechecks()) {
             try (Statement check = session.execute(recheck.sql(), List.of(), 0, 0)) {
                 if (!recheck.holds(Jdbc.nextRows(check))) {
                     return false;
@@ -112,14 +110,14 @@ final class ReadTransaction {
         Optional<RowSource> whole =
                 command.wantsAllRows() && plainQuery ? reading.wholeResult(session, command.text()) : Optional.empty();
         if (whole.isPresent()) {
-            if (!whole.get().copyRows(session, clearance, sink)) {
+            if (!whole.get().copyRows(session, masks, sink)) {
                 session.stop();
             }
             return true;
         }
         Statement statement = execute(command.text(), List.of());
         try {
-            finish(statement, copyRows(statement, clearance, sink));
+            finish(statement, copyRows(statement, masks, sink));
             return true;
         } catch (SQLException error) {
             closeAfter(error, statement);
@@ -128,8 +126,8 @@ final class ReadTransaction {
     }
 
     /** The driver's row limit holds for each result, so it leaves room for those of the rechecks. */
-    private Statement execute(String text, List<Clearance.Recheck> rechecks) throws SQLException {
-        int rows = rechecks.stream().mapToInt(Clearance.Recheck::mostRows).reduce(command.rowLimit(), Math::max);
+    private Statement execute(String text, List<ResultMasks.Recheck> rechecks) throws SQLException {
+        int rows = rechecks.stream().mapToInt(ResultMasks.Recheck::mostRows).reduce(command.rowLimit(), Math::max);
         return session.execute(text, command.parameters(), command.wantsAllRows() ? 0 : rows, streams() ? 1 : 0);
     }
 
@@ -146,9 +144,9 @@ final class ReadTransaction {
     }
 
     /** Says whether what is left of the result is cheap to step over. */
-    private boolean copyRows(Statement statement, Clearance clearance, RowSink sink) throws SQLException {
+    private boolean copyRows(Statement statement, ResultMasks masks, RowSink sink) throws SQLException {
         ResultRows rows = new ResultRows(session, Jdbc.nextRows(statement), pace());
-        return rows.copyRows(session, clearance, sink)
+        return rows.copyRows(session, masks, sink)
                 || reading.stopsOnDemand()
                 || (command.capped() && rows.bytesLeftOf(command.rowLimit()) <= CHEAP_TO_FINISH_BYTES);
     }

@@ -1,7 +1,7 @@
 package dev.porthole.sqlguard.internal.relation;
 
 import dev.porthole.core.names.ObjectName;
-import dev.porthole.sqlguard.internal.jdbc.Clearance;
+import dev.porthole.sqlguard.internal.jdbc.ResultMasks;
 import dev.porthole.sqlguard.internal.jdbc.Session;
 import dev.porthole.sqlguard.internal.sql.Name;
 import dev.porthole.sqlguard.internal.sql.QualifiedName;
@@ -34,10 +34,10 @@ public interface RelationLookup {
     Optional<String> catalogReadBy(String name);
 
     /** Whether a column holds samples of other tables, other sessions' SQL or credentials. */
-    boolean isSideDoor(ObjectName table, String column);
+    boolean exposesData(ObjectName table, String column);
 
     /** Whether a function returns such things. In lower case. */
-    boolean isSideDoor(String function);
+    boolean exposesData(String function);
 
     /** What a name may mean inside the definition of {@code owner}, in the order that the engine tries. */
     List<QualifiedName> within(Relation owner, QualifiedName name);
@@ -51,7 +51,7 @@ public interface RelationLookup {
     }
 
     /** Confirms the stamps of these relations, in one row. */
-    default Clearance.Recheck recheck(Session session, List<Relation> relations) {
-        return new Stamps(relations);
+    default ResultMasks.Recheck recheck(Session session, List<Relation> relations) {
+        return new StampRecheck(relations);
     }
 }

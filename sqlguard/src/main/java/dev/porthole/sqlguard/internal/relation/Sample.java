@@ -3,7 +3,7 @@ package dev.porthole.sqlguard.internal.relation;
 import static java.util.Objects.requireNonNull;
 
 import dev.porthole.sqlguard.internal.contents.Finding;
-import dev.porthole.sqlguard.internal.jdbc.Clearance;
+import dev.porthole.sqlguard.internal.jdbc.ResultMasks;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.List;
@@ -132,11 +132,11 @@ public final class Sample {
     }
 
     /** Present for a table with few rows. It holds while they say the same. */
-    Optional<Clearance.Recheck> recheck() {
+    Optional<ResultMasks.Recheck> recheck() {
         return rereads ? Optional.of(new Reread()) : Optional.empty();
     }
 
-    private final class Reread implements Clearance.Recheck {
+    private final class Reread implements ResultMasks.Recheck {
         private final String sql = plan.query().ofFewRows();
 
         @Override

@@ -48,7 +48,7 @@ public final class SampleQuery {
         LONG
     }
 
-    public SampleQuery(Facts facts, Relation relation, List<Relation.Attribute> attributes, boolean keyValues) {
+    public SampleQuery(CatalogFacts facts, Relation relation, List<Relation.Attribute> attributes, boolean keyValues) {
         this.sampling = facts.parts().sampling();
         this.values = facts.values();
         this.relation = relation;

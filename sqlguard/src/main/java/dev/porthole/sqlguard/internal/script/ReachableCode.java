@@ -1,7 +1,7 @@
 package dev.porthole.sqlguard.internal.script;
 
 import dev.porthole.sqlguard.internal.lineage.Definitions;
-import dev.porthole.sqlguard.internal.lineage.Mentions;
+import dev.porthole.sqlguard.internal.lineage.NameScan;
 import dev.porthole.sqlguard.internal.lineage.Sources;
 import dev.porthole.sqlguard.internal.relation.Relation;
 import dev.porthole.sqlguard.internal.script.ScriptLookup.Trigger;
@@ -43,14 +43,14 @@ public final class ReachableCode {
     private boolean partlyUnreadable;
 
     private record Body(
-            TokenList code, Mentions mentions, @Nullable Relation owner, boolean fromTrigger) {}
+            TokenList code, NameScan scan, @Nullable Relation owner, boolean fromTrigger) {}
 
     ReachableCode(TokenList statement, Sources sources, ScriptLookup lookup, Supplier<List<Trigger>> triggers) {
         this.sources = sources;
         this.lookup = lookup;
         this.triggers = triggers;
         this.definitions = new Definitions(sources.facts().parts());
-        bodies.add(new Body(statement, new Mentions(statement, sources, null), null, false));
+        bodies.add(new Body(statement, new NameScan(statement, sources, null), null, false));
         for (int index = 0; index < bodies.size(); index++) {
             follow(bodies.get(index));
         }
@@ -88,9 +88,9 @@ public final class ReachableCode {
         return partlyUnreadable
                 || bodies.stream()
                         .skip(insertsOwnValues(bodies.get(0).code()) ? 1 : 0)
-                        .anyMatch(body -> body.mentions().mayReadSensitive()
+                        .anyMatch(body -> body.scan().mayReadSensitive()
                                 || ((writes(body.code()) || body.code().has(REWRITING_WORDS))
-                                        && body.mentions().namesSensitiveTable()));
+                                        && body.scan().namesSensitiveTable()));
     }
 
     /** The tokens of one kind in all of the code. */
@@ -104,8 +104,8 @@ public final class ReachableCode {
     }
 
     private void follow(Body body) {
-        Set<QualifiedName> called = body.mentions().called();
-        Set<QualifiedName> procedures = body.mentions().procedures();
+        Set<QualifiedName> called = body.scan().called();
+        Set<QualifiedName> procedures = body.scan().procedures();
         sources.routines().load(called, body.owner(), true);
         for (QualifiedName name : called) {
             List<Relation> routines = sources.routines().userFunctions(name, body.owner(), true).stream()
@@ -119,9 +119,8 @@ public final class ReachableCode {
             }
         }
         if (writes(body.code())) {
-            Set<String> names = body.mentions().names().stream()
-                    .map(name -> name.last().key())
-                    .collect(Collectors.toSet());
+            Set<String> names =
+                    body.scan().names().stream().map(name -> name.last().key()).collect(Collectors.toSet());
             for (Trigger trigger : triggers.get()) {
                 if (names.contains(
                                 Name.quoted(sources.grammar(), trigger.table()).key())
@@ -137,7 +136,7 @@ public final class ReachableCode {
         return definitions
                 .tokens(definition)
                 .map(this::withoutHeading)
-                .map(code -> bodies.add(new Body(code, new Mentions(code, sources, owner), owner, fromTrigger)))
+                .map(code -> bodies.add(new Body(code, new NameScan(code, sources, owner), owner, fromTrigger)))
                 .isPresent();
     }
 

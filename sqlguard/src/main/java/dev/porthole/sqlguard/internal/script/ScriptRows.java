@@ -1,10 +1,10 @@
 package dev.porthole.sqlguard.internal.script;
 
-import dev.porthole.sqlguard.internal.gate.Leave;
-import dev.porthole.sqlguard.internal.jdbc.Clearance;
+import dev.porthole.sqlguard.internal.gate.TracedMasks;
+import dev.porthole.sqlguard.internal.jdbc.ResultMasks;
 import dev.porthole.sqlguard.internal.lineage.Column;
 import dev.porthole.sqlguard.internal.lineage.Label;
-import dev.porthole.sqlguard.internal.lineage.Mentions;
+import dev.porthole.sqlguard.internal.lineage.NameScan;
 import dev.porthole.sqlguard.internal.lineage.Sources;
 import dev.porthole.sqlguard.internal.lineage.Taint;
 import dev.porthole.sqlguard.internal.lineage.Trace;
@@ -34,15 +34,15 @@ public final class ScriptRows {
         this.triggers = triggers;
     }
 
-    static Leave maskedWhole(String reason) {
-        return Leave.maskedWhole(
+    static TracedMasks maskedWhole(String reason) {
+        return TracedMasks.maskedWhole(
                 List.of(),
                 List.of("All is masked, since the statement may read a sensitive column, and cannot be traced: "
                         + reason + "."),
                 true);
     }
 
-    Clearance of(TokenList step) {
+    ResultMasks of(TokenList step) {
         try {
             return semantics.masks().apply(this, step);
         } catch (Untraceable reason) {
@@ -51,7 +51,7 @@ public final class ScriptRows {
     }
 
     /** For an engine whose triggers return no rows, and whose statements end at a semicolon. */
-    public Clearance ofStep(TokenList step) {
+    public ResultMasks ofStep(TokenList step) {
         if (OPAQUE.contains(step.keyword(0)) || (step.hasSymbol(";") && step.has(RENAMING))) {
             throw new Untraceable("its rows are not those of a query that it holds");
         }
@@ -82,7 +82,7 @@ public final class ScriptRows {
         }
     }
 
-    public Leave ofStatement(TokenList statement) {
+    public TracedMasks ofStatement(TokenList statement) {
         try {
             Restatement restated = Restatement.of(semantics.writes(), statement);
             if (copiesSensitive(restated)) {
@@ -90,11 +90,11 @@ public final class ScriptRows {
             }
             List<Column> outputs =
                     restated.rows().map(this::outputs).orElseGet(() -> List.of(Column.run(Taint.derived(Label.NONE))));
-            return Leave.traced(List.of(), outputs, sources);
+            return TracedMasks.traced(List.of(), outputs, sources);
         } catch (Untraceable reason) {
             return mayReadSensitive(statement)
                     ? maskedWhole(String.valueOf(reason.getMessage()))
-                    : Leave.unmasked(List.of());
+                    : TracedMasks.unmasked(List.of());
         }
     }
 
@@ -127,6 +127,6 @@ public final class ScriptRows {
     }
 
     public boolean mayReadSensitive(TokenList statement) {
-        return new Mentions(statement, sources, null).mayReadSensitive();
+        return new NameScan(statement, sources, null).mayReadSensitive();
     }
 }

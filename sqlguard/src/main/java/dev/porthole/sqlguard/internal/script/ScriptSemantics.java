@@ -1,6 +1,6 @@
 package dev.porthole.sqlguard.internal.script;
 
-import dev.porthole.sqlguard.internal.jdbc.Clearance;
+import dev.porthole.sqlguard.internal.jdbc.ResultMasks;
 import dev.porthole.sqlguard.internal.sql.TokenList;
 import java.util.Optional;
 import java.util.function.BiFunction;
@@ -26,7 +26,7 @@ import java.util.function.ToIntFunction;
 public record ScriptSemantics(
         Function<TokenList, Optional<TokenList>> code,
         ToIntFunction<TokenList> endOfHeading,
-        BiFunction<ScriptRows, TokenList, Clearance> masks,
+        BiFunction<ScriptRows, TokenList, ResultMasks> masks,
         Predicate<TokenList> isSilent,
         BiPredicate<ScriptRows, TokenList> usesMaskedVariable,
         Predicate<TokenList> runsDeferredTriggers,

@@ -4,13 +4,13 @@ import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
 
 import dev.porthole.core.PortholeException;
-import dev.porthole.sqlguard.internal.gate.Leave;
-import dev.porthole.sqlguard.internal.jdbc.Clearance;
+import dev.porthole.sqlguard.internal.gate.TracedMasks;
 import dev.porthole.sqlguard.internal.jdbc.Errors;
+import dev.porthole.sqlguard.internal.jdbc.ResultMasks;
 import dev.porthole.sqlguard.internal.jdbc.Session;
 import dev.porthole.sqlguard.internal.lineage.Sources;
 import dev.porthole.sqlguard.internal.parse.Untraceable;
-import dev.porthole.sqlguard.internal.relation.Facts;
+import dev.porthole.sqlguard.internal.relation.CatalogFacts;
 import dev.porthole.sqlguard.internal.relation.LruCache;
 import dev.porthole.sqlguard.internal.relation.Relation;
 import dev.porthole.sqlguard.internal.relation.Sample;
@@ -38,7 +38,7 @@ public final class ScriptTracer {
     private static final int LONGEST_REMEMBERED_SHAPE = 1_000;
     private static final Risk ANY_MESSAGE = new Risk(true, true, Set.of(), true);
     private static final Risk NO_MESSAGE = new Risk(false, false, Set.of(), false);
-    private static final Leave UNEXPECTED = Leave.maskedWhole(List.of(), List.of(), true);
+    private static final TracedMasks UNEXPECTED = TracedMasks.maskedWhole(List.of(), List.of(), true);
 
     private static final Set<String> QUERIES = Set.of("SELECT", "WITH", "TABLE", "VALUES");
     public static final Set<String> CHANGES_OF_ROWS = Set.of("INSERT", "REPLACE", "UPDATE", "DELETE", "MERGE", "COPY");
@@ -79,7 +79,7 @@ public final class ScriptTracer {
      * @param safeStart for an error that the step has just failed with and that could quote a masked value, as much of
      *     its message as cannot, which may be nothing
      */
-    record Masks(Clearance rows, Function<SQLException, Optional<String>> safeStart) {}
+    record Masks(ResultMasks rows, Function<SQLException, Optional<String>> safeStart) {}
 
     /**
      * What is known of the code that a statement sets off.
@@ -100,7 +100,7 @@ public final class ScriptTracer {
     /** The masks for the step that is about to run. */
     Masks next(Step written, boolean mayReturnRows) throws SQLException {
         if (!session.call().policy().masks()) {
-            return new Masks(Leave.unmasked(List.of()), error -> Optional.empty());
+            return new Masks(TracedMasks.unmasked(List.of()), error -> Optional.empty());
         }
         Optional<TokenList> code = code(written);
         if (code.isEmpty() || (mayReturnRows && !lookup.lexesAsAssumed(session, written.sql()))) {
@@ -113,7 +113,7 @@ public final class ScriptTracer {
             return isModule(step, written.command())
                     ? masks(UNEXPECTED, step, () -> NO_MESSAGE)
                     : trace(step, mayReturnRows && !semantics.isSilent().test(step));
-        } catch (Facts.LookupFailed failure) {
+        } catch (CatalogFacts.LookupFailed failure) {
             throw failure.error();
         } finally {
             if (!CHANGES_OF_ROWS.contains(written.command()) && mayDefine(step)) {
@@ -124,7 +124,7 @@ public final class ScriptTracer {
 
     private Masks trace(TokenList step, boolean mayReturnRows) {
         Sources sources = new Sources(
-                Facts.ofScript(
+                CatalogFacts.ofScript(
                         session,
                         parts,
                         lookup.relations(),
@@ -134,7 +134,7 @@ public final class ScriptTracer {
         if (semantics.usesMaskedVariable().test(tracer, step)) {
             return masks(ScriptRows.maskedWhole("it uses a variable that may hold one"), step, () -> ANY_MESSAGE);
         }
-        Clearance rows = mayReturnRows ? tracer.of(step) : UNEXPECTED;
+        ResultMasks rows = mayReturnRows ? tracer.of(step) : UNEXPECTED;
         boolean onlyReads = QUERIES.contains(step.keyword(0))
                 && !step.has("INSERT", "UPDATE", "DELETE", "MERGE", "EXEC", "EXECUTE", "ALTER", "CREATE")
                 && !sources.facts().metUserFunction();
@@ -164,7 +164,7 @@ public final class ScriptTracer {
         return masks(rows, step, () -> risk);
     }
 
-    private Masks masks(Clearance rows, TokenList step, Supplier<Risk> risk) {
+    private Masks masks(ResultMasks rows, TokenList step, Supplier<Risk> risk) {
         return new Masks(rows, error -> safeStart(error, step, risk));
     }
 
@@ -200,7 +200,7 @@ public final class ScriptTracer {
         try {
             session.reading().recover(session.connection());
             return risk(step, sources);
-        } catch (SQLException | Facts.LookupFailed | PortholeException sessionIsLost) {
+        } catch (SQLException | CatalogFacts.LookupFailed | PortholeException sessionIsLost) {
             return ANY_MESSAGE;
         }
     }
@@ -259,7 +259,7 @@ public final class ScriptTracer {
             triggers = known;
             return known;
         } catch (SQLException error) {
-            throw new Facts.LookupFailed(error);
+            throw new CatalogFacts.LookupFailed(error);
         }
     }
 

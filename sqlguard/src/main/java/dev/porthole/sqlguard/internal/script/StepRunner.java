@@ -5,7 +5,7 @@ import dev.porthole.core.PortholeException;
 import dev.porthole.core.spi.RowSink;
 import dev.porthole.core.spi.Scripts;
 import dev.porthole.core.spi.catalog.Column;
-import dev.porthole.sqlguard.internal.jdbc.Clearance;
+import dev.porthole.sqlguard.internal.jdbc.ResultMasks;
 import dev.porthole.sqlguard.internal.jdbc.Session;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -108,14 +108,14 @@ final class StepRunner {
     }
 
     /** Of one statement's counts the last is its own, since those of its triggers come first. */
-    private long send(Step step, Clearance clearance) throws SQLException {
+    private long send(Step step, ResultMasks masks) throws SQLException {
         try (Statement statement = session.execute(step.sql(), List.of(), 0, FETCH_SIZE)) {
             long returned = 0;
             long changed = 0;
             ResultSet result = statement.getResultSet();
             while (true) {
                 if (result != null) {
-                    returned += read(result, clearance);
+                    returned += read(result, masks);
                 } else {
                     long count = statement.getLargeUpdateCount();
                     if (count < 0) {
@@ -129,10 +129,10 @@ final class StepRunner {
     }
 
     /** Reads a result to its end, however little of it is shown: a write is not complete until then. */
-    private long read(ResultSet result, Clearance clearance) throws SQLException {
+    private long read(ResultSet result, ResultMasks masks) throws SQLException {
         results++;
         Counter counter = new Counter(listener.nextResult());
-        session.copyRows(result, clearance, counter);
+        session.copyRows(result, masks, counter);
         return counter.count;
     }
 

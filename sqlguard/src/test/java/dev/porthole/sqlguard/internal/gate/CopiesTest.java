@@ -111,7 +111,7 @@ class CopiesTest {
         ObjectName store = new ObjectName("shop", "sys", "dm_tran_version_store");
 
         assertThat(List.of("rowset_id", "record_image_first_part", "record_image_second_part"))
-                .filteredOn(column -> lookup.isSideDoor(store, column))
+                .filteredOn(column -> lookup.exposesData(store, column))
                 .containsExactly("record_image_first_part", "record_image_second_part");
     }
 

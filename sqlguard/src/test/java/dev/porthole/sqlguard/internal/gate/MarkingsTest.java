@@ -5,7 +5,7 @@ import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import dev.porthole.core.Engine;
 import dev.porthole.sqlguard.internal.Engines;
-import dev.porthole.sqlguard.internal.jdbc.Clearance;
+import dev.porthole.sqlguard.internal.jdbc.ResultMasks;
 import dev.porthole.sqlguard.internal.relation.Relation;
 import dev.porthole.sqlguard.internal.relation.Relation.Attribute;
 import dev.porthole.sqlguard.internal.relation.Relation.Marking;
@@ -99,7 +99,7 @@ class MarkingsTest {
 
     private static boolean holds(TestDatabase database, Relation relation) {
         return Lookups.read(database, Login.OWNER, session -> {
-            Clearance.Recheck recheck =
+            ResultMasks.Recheck recheck =
                     Engines.parts(session.call().engine()).relations().recheck(session, List.of(relation));
             try (Statement statement = session.connection().createStatement();
                     ResultSet result = statement.executeQuery(recheck.sql())) {

@@ -4,23 +4,23 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.porthole.core.names.ObjectName;
-import dev.porthole.sqlguard.internal.jdbc.Clearance;
 import dev.porthole.sqlguard.internal.jdbc.Jdbc;
+import dev.porthole.sqlguard.internal.jdbc.ResultMasks;
 import dev.porthole.sqlguard.internal.jdbc.Session;
 import dev.porthole.sqlguard.internal.relation.Relation;
-import dev.porthole.sqlguard.internal.relation.Stamps;
+import dev.porthole.sqlguard.internal.relation.StampRecheck;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.List;
 
 /** Confirms a single table by {@code SHOW CREATE TABLE}, which takes a tenth of the time of {@code information_schema}. */
-record MySqlRecheck(String sql, String expected) implements Clearance.Recheck {
+record MySqlRecheck(String sql, String expected) implements ResultMasks.Recheck {
     private static final int TABLE_ACCESS_DENIED = 1142;
     private static final int NO_SUCH_TABLE = 1146;
 
     /** Describing a relation waits for no lock, so each is first opened for no rows, which holds it from then on. */
-    static Clearance.Recheck of(List<Relation> relations, boolean severalStatements) {
-        Stamps stamps = new Stamps(relations);
+    static ResultMasks.Recheck of(List<Relation> relations, boolean severalStatements) {
+        StampRecheck stamps = new StampRecheck(relations);
         String locks = relations.stream()
                 .filter(relation -> !relation.system())
                 .map(relation -> ", EXISTS (SELECT 1 FROM " + qualified(relation.name()) + " WHERE 0)")
@@ -28,7 +28,7 @@ record MySqlRecheck(String sql, String expected) implements Clearance.Recheck {
         String created = requireNonNull(relations.get(0).stamp()).extra();
         return relations.size() == 1 && severalStatements && !created.isEmpty()
                 ? new MySqlRecheck("DO 0" + locks + ";" + show(relations.get(0).name()), created)
-                : new Stamps(stamps.sql() + locks, stamps.expected());
+                : new StampRecheck(stamps.sql() + locks, stamps.expected());
     }
 
     /** Empty for what is not a table, or for one of which the login may read only some columns. */

@@ -5,8 +5,8 @@ import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import dev.porthole.core.names.ObjectName;
-import dev.porthole.sqlguard.internal.jdbc.Clearance;
 import dev.porthole.sqlguard.internal.jdbc.Jdbc;
+import dev.porthole.sqlguard.internal.jdbc.ResultMasks;
 import dev.porthole.sqlguard.internal.jdbc.Session;
 import dev.porthole.sqlguard.internal.relation.Relation;
 import dev.porthole.sqlguard.internal.relation.Relation.Attribute;
@@ -50,7 +50,7 @@ final class MySqlRelations implements RelationLookup {
             uuid connection_id row_count found_rows last_insert_id
             """);
 
-    private static final WordList SIDE_DOOR_COLUMNS = new WordList("""
+    private static final WordList EXPOSING_COLUMNS = new WordList("""
             authentication_string password priv user_password credentials auth_string histogram min_value max_value
             info info_binary processlist_info sql_text query query_sample_text trx_query current_statement
             last_statement waiting_query blocking_query statement_text statement argument lock_data message_text data
@@ -212,7 +212,7 @@ final class MySqlRelations implements RelationLookup {
     }
 
     @Override
-    public Clearance.Recheck recheck(Session session, List<Relation> relations) {
+    public ResultMasks.Recheck recheck(Session session, List<Relation> relations) {
         return MySqlRecheck.of(relations, !session.isBorrowed());
     }
 
@@ -245,12 +245,12 @@ final class MySqlRelations implements RelationLookup {
     }
 
     @Override
-    public boolean isSideDoor(ObjectName table, String column) {
-        return SYSTEM_SCHEMAS.has(table.database()) && SIDE_DOOR_COLUMNS.has(column);
+    public boolean exposesData(ObjectName table, String column) {
+        return SYSTEM_SCHEMAS.has(table.database()) && EXPOSING_COLUMNS.has(column);
     }
 
     @Override
-    public boolean isSideDoor(String function) {
+    public boolean exposesData(String function) {
         return function.startsWith("ps_thread_") && !function.equals("ps_thread_id");
     }
 

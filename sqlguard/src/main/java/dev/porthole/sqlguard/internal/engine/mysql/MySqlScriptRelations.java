@@ -1,9 +1,9 @@
 package dev.porthole.sqlguard.internal.engine.mysql;
 
 import dev.porthole.core.names.ObjectName;
-import dev.porthole.sqlguard.internal.gate.Leave;
-import dev.porthole.sqlguard.internal.jdbc.Clearance;
+import dev.porthole.sqlguard.internal.gate.TracedMasks;
 import dev.porthole.sqlguard.internal.jdbc.Jdbc;
+import dev.porthole.sqlguard.internal.jdbc.ResultMasks;
 import dev.porthole.sqlguard.internal.jdbc.Session;
 import dev.porthole.sqlguard.internal.lineage.Report;
 import dev.porthole.sqlguard.internal.parse.Untraceable;
@@ -136,7 +136,7 @@ final class MySqlScriptRelations implements ScriptLookup {
         return !(quotes && mode.contains("ANSI_QUOTES")) && !(escapes && mode.contains("NO_BACKSLASH"));
     }
 
-    private static Clearance masks(ScriptRows rows, TokenList step) {
+    private static ResultMasks masks(ScriptRows rows, TokenList step) {
         boolean describes = step.at(0).isAny("DESCRIBE", "DESC") && step.size() <= 5;
         if (!(describes || step.at(0).is("SHOW")) || step.hasSymbol(";")) {
             return rows.ofStep(step);
@@ -144,6 +144,6 @@ final class MySqlScriptRelations implements ScriptLookup {
         if (MySqlReports.of(step).topic() == Report.Topic.SESSIONS || Report.mayReadTables(step)) {
             throw new Untraceable("what it shows can quote one");
         }
-        return Leave.unmasked(List.of());
+        return TracedMasks.unmasked(List.of());
     }
 }

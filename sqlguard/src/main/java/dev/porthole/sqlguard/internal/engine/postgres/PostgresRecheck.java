@@ -5,10 +5,10 @@ import static java.util.stream.Collectors.joining;
 
 import dev.porthole.core.env.Policy;
 import dev.porthole.core.names.ObjectName;
-import dev.porthole.sqlguard.internal.jdbc.Clearance;
 import dev.porthole.sqlguard.internal.jdbc.Jdbc;
+import dev.porthole.sqlguard.internal.jdbc.ResultMasks;
 import dev.porthole.sqlguard.internal.relation.Relation;
-import dev.porthole.sqlguard.internal.relation.Stamps;
+import dev.porthole.sqlguard.internal.relation.StampRecheck;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
@@ -23,7 +23,7 @@ import org.postgresql.jdbc.PgResultSet;
  *
  * @param expected each value of the row; for a null, the column's name and the number of its type
  */
-record PostgresRecheck(String sql, List<String> expected) implements Clearance.Recheck {
+record PostgresRecheck(String sql, List<String> expected) implements ResultMasks.Recheck {
     static String probe(ObjectName name, long oid, boolean onPath, boolean view, PostgresMarkings markings) {
         String written = onPath ? quoted(name.name()) : qualified(name);
         return "pg_catalog.concat_ws(',', pg_catalog.to_regclass(" + literal(written) + ")::oid"
@@ -51,7 +51,7 @@ record PostgresRecheck(String sql, List<String> expected) implements Clearance.R
     }
 
     static PostgresRecheck of(List<Relation> stamped, Policy policy) {
-        Stamps stamps = new Stamps(stamped);
+        StampRecheck stamps = new StampRecheck(stamped);
         List<Relation> relations = stamped.stream()
                 .filter(relation -> relation.kind() == Relation.Kind.TABLE || relation.kind() == Relation.Kind.VIEW)
                 .toList();

@@ -1,7 +1,7 @@
 package dev.porthole.sqlguard.internal.engine.postgres;
 
 import dev.porthole.core.names.ObjectName;
-import dev.porthole.sqlguard.internal.jdbc.Clearance;
+import dev.porthole.sqlguard.internal.jdbc.ResultMasks;
 import dev.porthole.sqlguard.internal.jdbc.Session;
 import dev.porthole.sqlguard.internal.relation.Relation;
 import dev.porthole.sqlguard.internal.relation.Relation.Attribute;
@@ -41,14 +41,14 @@ final class PostgresRelations implements RelationLookup {
     private static final WordList HARMLESS_FUNCTIONS = new WordList("""
             pg_typeof pg_size_pretty pg_size_bytes pg_column_size pg_backend_pid pg_is_in_recovery pg_collation_for
             """);
-    private static final WordList SIDE_DOOR_FUNCTIONS = new WordList("""
+    private static final WordList EXPOSING_FUNCTIONS = new WordList("""
             pg_stat_get_activity pg_stat_get_backend_activity pg_stat_statements pg_stat_monitor_internal pg_cursor
             pg_prepared_statement pg_mcv_list_items pg_show_all_file_settings pg_hba_file_rules pg_qualstats*
             pg_store_plans pg_show_plans query_to_xml* table_to_xml* dblink* crosstab* schema_to_xml*
             database_to_xml* cursor_to_xml* ts_stat connectby xpath_table get_raw_page bt_page_items pg_logical_slot_*
             current_query pg_get_backend_memory_contexts
             """);
-    private static final WordList SIDE_DOOR_COLUMNS = new WordList("""
+    private static final WordList EXPOSING_COLUMNS = new WordList("""
             most_common_vals most_common_elems histogram_bounds range_bounds_histogram range_length_histogram
             stavalues* stxdmcv stxdexpr stxmcv query statement rolpassword passwd umoptions option_value subconninfo
             conninfo chunk_data data ident
@@ -256,7 +256,7 @@ final class PostgresRelations implements RelationLookup {
     }
 
     @Override
-    public Clearance.Recheck recheck(Session session, List<Relation> relations) {
+    public ResultMasks.Recheck recheck(Session session, List<Relation> relations) {
         return PostgresRecheck.of(relations, session.call().policy());
     }
 
@@ -305,14 +305,14 @@ final class PostgresRelations implements RelationLookup {
 
     /** Extensions put such views in any schema, but name them as the server's own are named. */
     @Override
-    public boolean isSideDoor(ObjectName table, String column) {
+    public boolean exposesData(ObjectName table, String column) {
         return (table.name().startsWith("pg_") || table.schema().equals("information_schema"))
-                && SIDE_DOOR_COLUMNS.has(column);
+                && EXPOSING_COLUMNS.has(column);
     }
 
     @Override
-    public boolean isSideDoor(String function) {
-        return SIDE_DOOR_FUNCTIONS.has(function);
+    public boolean exposesData(String function) {
+        return EXPOSING_FUNCTIONS.has(function);
     }
 
     static Object schemas(List<QualifiedName> names) {

@@ -26,7 +26,7 @@ final class SqliteRelations implements RelationLookup {
             new WordList("json_each json_tree jsonb_each jsonb_tree generate_series");
     private static final WordList SHADOW_SUFFIXES =
             new WordList("config content data idx docsize segments segdir stat node parent rowid");
-    private static final WordList SIDE_DOORS = new WordList(
+    private static final WordList EXPOSING_COLUMNS = new WordList(
             "sqlite_stat2.sample sqlite_stat3.sample sqlite_stat4.sample sqlite_stmt.sql sqlite_dbpage.data");
     private static final List<String> ROWID_NAMES = List.of("rowid", "_rowid_", "oid");
 
@@ -254,12 +254,12 @@ final class SqliteRelations implements RelationLookup {
     }
 
     @Override
-    public boolean isSideDoor(String function) {
+    public boolean exposesData(String function) {
         return false;
     }
 
     @Override
-    public boolean isSideDoor(ObjectName table, String column) {
-        return SIDE_DOORS.has(table.name() + "." + column);
+    public boolean exposesData(ObjectName table, String column) {
+        return EXPOSING_COLUMNS.has(table.name() + "." + column);
     }
 }

@@ -1,8 +1,8 @@
 package dev.porthole.sqlguard.internal.engine.sqlserver;
 
 import dev.porthole.core.spi.Exposure;
-import dev.porthole.sqlguard.internal.gate.Leave;
-import dev.porthole.sqlguard.internal.jdbc.Clearance;
+import dev.porthole.sqlguard.internal.gate.TracedMasks;
+import dev.porthole.sqlguard.internal.jdbc.ResultMasks;
 import dev.porthole.sqlguard.internal.parse.Untraceable;
 import dev.porthole.sqlguard.internal.script.ReachableCode;
 import dev.porthole.sqlguard.internal.script.ScriptRows;
@@ -15,8 +15,8 @@ import java.util.List;
  * The masks for the results of a batch. Conditions and loops hide which statement a result is from, so it gets the
  * strictest masks of all those that have columns like its own.
  */
-record BatchMasks(List<Leave> statements) implements Clearance {
-    static Clearance of(ScriptRows rows, TokenList batch) {
+record BatchMasks(List<TracedMasks> statements) implements ResultMasks {
+    static ResultMasks of(ScriptRows rows, TokenList batch) {
         if (mayRunCodeWithRows(rows, batch)) {
             throw new Untraceable("a trigger, or a procedure that cannot be read, may return rows");
         }
@@ -38,9 +38,9 @@ record BatchMasks(List<Leave> statements) implements Clearance {
             return rows.ofStatement(statements.get(0));
         }
         if (!rows.mayReadSensitive(batch)) {
-            return Leave.unmasked(List.of());
+            return TracedMasks.unmasked(List.of());
         }
-        List<Leave> candidates = new ArrayList<>();
+        List<TracedMasks> candidates = new ArrayList<>();
         for (TokenList statement : statements) {
             boolean traceable = BatchStatements.movesValues(statement);
             if (!BatchStatements.isControl(statement) && (!traceable || rows.mayCopySensitive(statement))) {

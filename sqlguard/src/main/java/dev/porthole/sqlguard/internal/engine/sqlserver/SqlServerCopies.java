@@ -69,13 +69,13 @@ final class SqlServerCopies {
                 changes,
                 "t.is_tracked_by_cdc = 1 OR CONCAT(s.name COLLATE DATABASE_DEFAULT, '_', t.name COLLATE DATABASE_DEFAULT, '_CT') = N"
                         + Jdbc.quote('\'', changes.name(), '\''));
-        List<Table> namesakes = tracked.stream()
+        List<Table> sameName = tracked.stream()
                 .filter(table -> spelt.stream()
                         .anyMatch(name ->
                                 name.toString().equalsIgnoreCase(table.name().toString())))
                 .toList();
-        if (namesakes.size() == 1) {
-            return certain(namesakes);
+        if (sameName.size() == 1) {
+            return certain(sameName);
         }
         return new Sources(
                 List.of(),

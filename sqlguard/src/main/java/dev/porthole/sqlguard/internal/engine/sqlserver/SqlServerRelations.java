@@ -30,7 +30,7 @@ final class SqlServerRelations implements RelationLookup {
             new WordList("openjson string_split generate_series regexp_matches regexp_split_to_table");
 
     /** The last line is PostgreSQL's, which Babelfish lets T-SQL call. */
-    private static final WordList SIDE_DOOR_FUNCTIONS = new WordList("""
+    private static final WordList EXPOSING_FUNCTIONS = new WordList("""
             dm_db_stats_histogram
             dm_exec_sql_text dm_exec_input_buffer dm_exec_query_plan* dm_exec_text_query_plan
             dm_exec_query_statistics_xml dm_exec_cursors dm_fts_index_keyword* fn_get_sql fn_cdc_get_* loginproperty
@@ -38,7 +38,7 @@ final class SqlServerRelations implements RelationLookup {
             current_query pg_stat_get_activity pg_stat_get_backend_activity pg_cursor pg_prepared_statement
             """);
 
-    private static final WordList SIDE_DOOR_COLUMNS = new WordList("""
+    private static final WordList EXPOSING_COLUMNS = new WordList("""
             password_hash password pwdhash query_sql_text query_plan query_hint_text query_text sql target_data record
             command_text last_sql_text range_high_key min_data_id max_data_id parameter_values
             base_id min_deep_data max_deep_data provider_string providerstring message_body record_image_*
@@ -281,14 +281,14 @@ final class SqlServerRelations implements RelationLookup {
     }
 
     @Override
-    public boolean isSideDoor(ObjectName table, String column) {
+    public boolean exposesData(ObjectName table, String column) {
         boolean system = table.schema().equalsIgnoreCase("sys") || table.name().equalsIgnoreCase("syslogins");
-        return system && SIDE_DOOR_COLUMNS.has(column);
+        return system && EXPOSING_COLUMNS.has(column);
     }
 
     @Override
-    public boolean isSideDoor(String function) {
-        return SIDE_DOOR_FUNCTIONS.has(function);
+    public boolean exposesData(String function) {
+        return EXPOSING_FUNCTIONS.has(function);
     }
 
     private static String objectId(QualifiedName name) {

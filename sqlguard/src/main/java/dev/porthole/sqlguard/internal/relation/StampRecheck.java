@@ -3,15 +3,15 @@ package dev.porthole.sqlguard.internal.relation;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
-import dev.porthole.sqlguard.internal.jdbc.Clearance;
+import dev.porthole.sqlguard.internal.jdbc.ResultMasks;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.stream.Stream;
 
 /** A recheck that selects the probes of some relations, and compares them with what they were. */
-public record Stamps(String sql, List<String> expected) implements Clearance.Recheck {
-    public Stamps(List<Relation> relations) {
+public record StampRecheck(String sql, List<String> expected) implements ResultMasks.Recheck {
+    public StampRecheck(List<Relation> relations) {
         this(
                 stamps(relations).map(Relation.Stamp::probe).collect(joining(", ", "SELECT ", "")),
                 stamps(relations).flatMap(stamp -> stamp.expected().stream()).toList());

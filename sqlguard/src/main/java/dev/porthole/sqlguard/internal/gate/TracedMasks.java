@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.porthole.core.spi.Exposure;
 import dev.porthole.core.spi.RowSink;
-import dev.porthole.sqlguard.internal.jdbc.Clearance;
+import dev.porthole.sqlguard.internal.jdbc.ResultMasks;
 import dev.porthole.sqlguard.internal.lineage.Column;
 import dev.porthole.sqlguard.internal.lineage.KeyValues;
 import dev.porthole.sqlguard.internal.lineage.Label;
@@ -20,39 +20,41 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A clearance as it was decided.
+ * The masks of one statement's result, from where each of its columns comes from.
  *
  * @param outputs the statement's columns as they were traced
  */
-public record Leave(
+public record TracedMasks(
         @Nullable List<String> tables,
         List<Column> outputs,
         List<String> notes,
         boolean mayTouchSensitive,
         List<Recheck> rechecks)
-        implements Clearance {
+        implements ResultMasks {
     private static final int LONGEST_UNALTERED_NAME = 63;
 
-    public static Leave unmasked(@Nullable List<String> tables) {
-        return new Leave(tables, List.of(Column.run(Taint.CLEAR)), List.of(), false, List.of());
+    public static TracedMasks unmasked(@Nullable List<String> tables) {
+        return new TracedMasks(tables, List.of(Column.run(Taint.CLEAR)), List.of(), false, List.of());
     }
 
-    public static Leave maskedWhole(@Nullable List<String> tables, List<String> notes, boolean mayTouchSensitive) {
-        return new Leave(tables, List.of(Column.run(Taint.derived(Label.NONE))), notes, mayTouchSensitive, List.of());
+    public static TracedMasks maskedWhole(
+            @Nullable List<String> tables, List<String> notes, boolean mayTouchSensitive) {
+        return new TracedMasks(
+                tables, List.of(Column.run(Taint.derived(Label.NONE))), notes, mayTouchSensitive, List.of());
     }
 
     /** It says why an output is masked, where the name of its column would not tell. */
-    public static Leave traced(@Nullable List<String> tables, List<Column> outputs, Sources sources) {
+    public static TracedMasks traced(@Nullable List<String> tables, List<Column> outputs, Sources sources) {
         Stream<String> advice = Column.taints(outputs).stream()
                 .map(taint -> MaskHints.note(taint, exposure(taint, outputs)))
                 .filter(sentence -> !sentence.isEmpty());
         List<String> notes =
                 Stream.concat(sources.notes().stream(), advice).distinct().toList();
-        return new Leave(tables, outputs, notes, sources.touchedSensitive(), List.of());
+        return new TracedMasks(tables, outputs, notes, sources.touchedSensitive(), List.of());
     }
 
-    Leave withRechecks(List<Recheck> others) {
-        return new Leave(tables, outputs, notes, mayTouchSensitive, others);
+    TracedMasks withRechecks(List<Recheck> others) {
+        return new TracedMasks(tables, outputs, notes, mayTouchSensitive, others);
     }
 
     /** Whether a result with these columns could be this statement's. Engines may alter a long or an unusual name. */

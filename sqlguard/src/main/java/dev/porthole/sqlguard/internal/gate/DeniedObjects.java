@@ -6,7 +6,7 @@ import dev.porthole.core.spi.catalog.Definition;
 import dev.porthole.core.spi.catalog.Denied;
 import dev.porthole.core.spi.catalog.Kind;
 import dev.porthole.sqlguard.internal.jdbc.Session;
-import dev.porthole.sqlguard.internal.relation.Facts;
+import dev.porthole.sqlguard.internal.relation.CatalogFacts;
 import dev.porthole.sqlguard.internal.relation.LruCache;
 import dev.porthole.sqlguard.internal.relation.Relation;
 import dev.porthole.sqlguard.internal.relation.RelationParts;
@@ -26,8 +26,8 @@ import org.jspecify.annotations.Nullable;
  * Finds all that {@code deny} hides in one database. It resolves names in the catalog's lists, so that the number of
  * queries does not grow with the number of views, and asks the engine only about what is not listed.
  */
-public final class DenySurvey implements DenyTracer.Tables {
-    private final Facts facts;
+public final class DeniedObjects implements DenyTracer.Tables {
+    private final CatalogFacts facts;
     private final String database;
     private final Map<String, List<Listed>> byName = new HashMap<>();
 
@@ -38,8 +38,8 @@ public final class DenySurvey implements DenyTracer.Tables {
         List<Definition> read() throws SQLException;
     }
 
-    private DenySurvey(Session session, RelationParts parts, String database) {
-        this.facts = Facts.withoutSamples(session, parts, new LruCache<>(0));
+    private DeniedObjects(Session session, RelationParts parts, String database) {
+        this.facts = CatalogFacts.withoutSamples(session, parts, new LruCache<>(0));
         this.database = database;
     }
 
@@ -50,11 +50,11 @@ public final class DenySurvey implements DenyTracer.Tables {
             List<CatalogObject> objects,
             DefinitionSource definitions)
             throws SQLException {
-        DenySurvey survey = new DenySurvey(session, parts, database);
-        survey.list(objects, survey.facts.lookup().dependents(session, database), definitions);
+        DeniedObjects denied = new DeniedObjects(session, parts, database);
+        denied.list(objects, denied.facts.lookup().dependents(session, database), definitions);
         try {
-            return survey.trace();
-        } catch (Facts.LookupFailed failure) {
+            return denied.trace();
+        } catch (CatalogFacts.LookupFailed failure) {
             throw failure.error();
         }
     }
@@ -96,8 +96,8 @@ public final class DenySurvey implements DenyTracer.Tables {
         DenyTracer tracer = new DenyTracer(facts, this);
         Set<ObjectName> hidden = new HashSet<>();
         boolean untraced = false;
-        for (List<Listed> namesakes : byName.values()) {
-            for (Listed listed : namesakes) {
+        for (List<Listed> sameName : byName.values()) {
+            for (Listed listed : sameName) {
                 DenyTracer.Verdict verdict = tracer.verdict(listed.relation());
                 if (verdict != DenyTracer.Verdict.CLEAR) {
                     hidden.add(listed.relation().name());
@@ -130,13 +130,13 @@ public final class DenySurvey implements DenyTracer.Tables {
             return List.of();
         }
         String schema = name.qualifier(1);
-        List<Listed> namesakes = byName.getOrDefault(name.last().key(), List.of()).stream()
+        List<Listed> sameName = byName.getOrDefault(name.last().key(), List.of()).stream()
                 .filter(listed -> schema.isEmpty()
                         || key(schema).equals(key(listed.relation().name().schema())))
                 .toList();
         return preferring(
                 preferring(
-                        namesakes,
+                        sameName,
                         listed -> listed.relation()
                                 .name()
                                 .name()

@@ -21,13 +21,13 @@ import org.jspecify.annotations.Nullable;
  * Puts the real value in the place of each pseudonym that a statement compares a masked column with. Anywhere else the
  * value could show, so a pseudonym there is refused.
  */
-final class RealValues {
+final class PseudonymResolver {
     private final Session session;
     private final Literals literals;
     private final Map<Integer, Object> byToken = new HashMap<>();
     private final Map<Integer, Object> byParameter = new HashMap<>();
 
-    private RealValues(Session session, Literals literals) {
+    private PseudonymResolver(Session session, Literals literals) {
         this.session = session;
         this.literals = literals;
     }
@@ -39,7 +39,7 @@ final class RealValues {
                 return true;
             }
         }
-        return parameters.stream().anyMatch(RealValues::holdsPseudonym);
+        return parameters.stream().anyMatch(PseudonymResolver::holdsPseudonym);
     }
 
     /** SQLite takes a text in double quotes for a string if it names nothing. */
@@ -61,18 +61,19 @@ final class RealValues {
     }
 
     /** The statement with real values. Throws {@code not_allowed} unless each pseudonym is known and in its place. */
-    static Admission put(Session session, LineageParts engine, Admission written, Literals literals, Lookups lookups) {
-        RealValues values = new RealValues(session, literals);
+    static AdmittedSql put(
+            Session session, LineageParts engine, AdmittedSql written, Literals literals, Lookups lookups) {
+        PseudonymResolver values = new PseudonymResolver(session, literals);
         lookups.direct().forEach(values::resolve);
-        return new Admission(
-                written.clearance(), values.text(engine, written.sql()), values.parameters(written.parameters()), true);
+        return new AdmittedSql(
+                written.masks(), values.text(engine, written.sql()), values.parameters(written.parameters()), true);
     }
 
     private void resolve(int slot, ValueType comparedWith) {
         for (Literals.Value literal : literals.in(slot)) {
             if (Lookups.isPseudonym(literal)) {
                 Object value =
-                        session.call().pseudonyms().valueOf(literal.text()).orElseThrow(RealValues::unknown);
+                        session.call().pseudonyms().valueOf(literal.text()).orElseThrow(PseudonymResolver::unknown);
                 if (comparedWith == ValueType.BINARY) {
                     throw PortholeException.notAllowed(
                             "A pseudonym cannot stand for a binary value.", "Find the row by its key.");

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * Knows a column of keys or tokens that have no prefix. Ids and checksums are as random, so the less a value's form
  * says, the more its column's name must.
  */
-final class Tokens {
+final class SecretTokens {
     private static final int SHORTEST = 16;
     private static final int LONGER_THAN_IDS = 32;
     private static final int LONGEST = 256;
@@ -33,7 +33,7 @@ final class Tokens {
         SALTED
     }
 
-    private Tokens() {}
+    private SecretTokens() {}
 
     /** Whether these different values are keys, tokens or password hashes, or are Base64 that hides a value. */
     static @Nullable Verdict judge(List<String> values, NameHints names, ValueScanner scanner) {

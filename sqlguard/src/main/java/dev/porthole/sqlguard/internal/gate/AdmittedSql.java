@@ -1,7 +1,7 @@
 package dev.porthole.sqlguard.internal.gate;
 
 import dev.porthole.sqlguard.internal.guard.CheckedSql;
-import dev.porthole.sqlguard.internal.jdbc.Clearance;
+import dev.porthole.sqlguard.internal.jdbc.ResultMasks;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -10,5 +10,5 @@ import org.jspecify.annotations.Nullable;
  *
  * @param holdsRealValues whether masked values stand in it for the caller's pseudonyms, so that nothing may quote it
  */
-public record Admission(
-        Clearance clearance, CheckedSql sql, List<@Nullable Object> parameters, boolean holdsRealValues) {}
+public record AdmittedSql(
+        ResultMasks masks, CheckedSql sql, List<@Nullable Object> parameters, boolean holdsRealValues) {}

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.porthole.core.env.Endpoint;
 import dev.porthole.core.spi.Call;
-import dev.porthole.sqlguard.internal.jdbc.Clearance;
+import dev.porthole.sqlguard.internal.jdbc.ResultMasks;
 import dev.porthole.sqlguard.internal.jdbc.Session;
 import dev.porthole.sqlguard.internal.jdbc.Values;
 import dev.porthole.sqlguard.internal.parse.Untraceable;
@@ -23,15 +23,15 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** What one decision has learnt from the catalog or from memory. It asks about each name once. */
-public final class Facts {
+/** What one decision has learnt from the catalog or from its cache. It asks about each name once. */
+public final class CatalogFacts {
     private static final int MAX_NAMES = 1_000;
     private static final int NAMES_PER_QUERY = 50;
 
     private final Session session;
     private final RelationParts parts;
     private final RelationLookup lookup;
-    private final LruCache<Key, List<Relation>> memory;
+    private final LruCache<Key, List<Relation>> cache;
     private final Sampler sampler;
     private final List<Sample> samples = new ArrayList<>();
     private final List<BooleanSupplier> unchanged = new ArrayList<>();
@@ -39,7 +39,7 @@ public final class Facts {
     private final boolean inScript;
     private final Map<QualifiedName, Optional<Relation>> relations = new LinkedHashMap<>();
     private final Map<QualifiedName, List<Relation>> functions = new LinkedHashMap<>();
-    private boolean recalled;
+    private boolean usedCache;
     private boolean lasting = true;
 
     /** The endpoint holds the login, on which both the meaning of a name and what can be read of it depend. */
@@ -67,27 +67,23 @@ public final class Facts {
         Optional<Sample> sample(Relation relation, Supplier<Samples.Plan> plan) throws SQLException;
     }
 
-    public Facts(
-            Session session,
-            RelationParts parts,
-            LruCache<Key, List<Relation>> memory,
-            Samples samples,
-            boolean fresh) {
+    public CatalogFacts(
+            Session session, RelationParts parts, LruCache<Key, List<Relation>> cache, Samples samples, boolean fresh) {
         this(
                 session,
                 parts,
                 parts.relations(),
-                memory,
+                cache,
                 (relation, plan) -> Optional.of(samples.of(session, relation, plan, fresh)),
                 fresh,
                 false);
     }
 
-    private Facts(
+    private CatalogFacts(
             Session session,
             RelationParts parts,
             RelationLookup lookup,
-            LruCache<Key, List<Relation>> memory,
+            LruCache<Key, List<Relation>> cache,
             Sampler sampler,
             boolean fresh,
             boolean inScript) {
@@ -96,17 +92,19 @@ public final class Facts {
         this.parts = parts;
         this.lookup = lookup;
         this.inScript = inScript;
-        this.memory = memory;
+        this.cache = cache;
         this.fresh = fresh;
     }
 
-    public static Facts withoutSamples(Session session, RelationParts parts, LruCache<Key, List<Relation>> memory) {
-        return new Facts(session, parts, parts.relations(), memory, (relation, plan) -> Optional.empty(), true, false);
+    public static CatalogFacts withoutSamples(
+            Session session, RelationParts parts, LruCache<Key, List<Relation>> cache) {
+        return new CatalogFacts(
+                session, parts, parts.relations(), cache, (relation, plan) -> Optional.empty(), true, false);
     }
 
-    /** Facts that come from no memory and go into none. */
-    public static Facts ofScript(Session session, RelationParts parts, RelationLookup lookup, Sampler sampler) {
-        return new Facts(session, parts, lookup, new LruCache<>(0), sampler, true, true);
+    /** Facts that neither come from a cache nor go into one. */
+    public static CatalogFacts ofScript(Session session, RelationParts parts, RelationLookup lookup, Sampler sampler) {
+        return new CatalogFacts(session, parts, lookup, new LruCache<>(0), sampler, true, true);
     }
 
     public boolean inScript() {
@@ -133,9 +131,9 @@ public final class Facts {
         return lookup;
     }
 
-    /** Whether anything came from memory. */
-    public boolean recalled() {
-        return recalled;
+    /** Whether anything came from the cache. */
+    public boolean usedCache() {
+        return usedCache;
     }
 
     /** Whether the recheck covers all that was learnt, so that a decision which rests on it may be kept. */
@@ -160,7 +158,7 @@ public final class Facts {
             sample.ifPresent(taken -> {
                 samples.add(taken);
                 unchanged.add(taken.unchanged());
-                recalled |= !fresh && taken.recheck().isPresent();
+                usedCache |= !fresh && taken.recheck().isPresent();
             });
             return sample;
         } catch (SQLException error) {
@@ -169,12 +167,12 @@ public final class Facts {
     }
 
     /** That of the catalog comes first, since it locks what the others read. */
-    public List<Clearance.Recheck> rechecks() {
+    public List<ResultMasks.Recheck> rechecks() {
         return Stream.concat(recheck().stream(), samples.stream().flatMap(sample -> sample.recheck().stream()))
                 .toList();
     }
 
-    private Optional<Clearance.Recheck> recheck() {
+    private Optional<ResultMasks.Recheck> recheck() {
         List<Relation> stamped = Stream.concat(
                         relations.values().stream().flatMap(Optional::stream),
                         functions.values().stream()
@@ -215,7 +213,7 @@ public final class Facts {
         List<QualifiedName> wanted = new ArrayList<>();
         for (QualifiedName name : new LinkedHashSet<>(names)) {
             if (!relations.containsKey(name)) {
-                recall(name, false)
+                cached(name, false)
                         .ifPresentOrElse(
                                 known -> relations.put(name, Optional.of(known.get(0))), () -> wanted.add(name));
             }
@@ -226,7 +224,7 @@ public final class Facts {
                 for (QualifiedName name : batch) {
                     Relation relation = found.get(name);
                     relations.put(name, Optional.ofNullable(relation));
-                    remember(name, false, relation == null || relation.stamp() == null ? null : List.of(relation));
+                    store(name, false, relation == null || relation.stamp() == null ? null : List.of(relation));
                 }
             } catch (SQLException error) {
                 throw new LookupFailed(error);
@@ -238,7 +236,7 @@ public final class Facts {
         List<QualifiedName> wanted = new ArrayList<>();
         for (QualifiedName name : new LinkedHashSet<>(names)) {
             if (!functions.containsKey(name) && !lookup.isBuiltIn(name, inFrom)) {
-                recall(name, true).ifPresentOrElse(known -> functions.put(name, known), () -> wanted.add(name));
+                cached(name, true).ifPresentOrElse(known -> functions.put(name, known), () -> wanted.add(name));
             }
         }
         for (List<QualifiedName> batch : batches(wanted)) {
@@ -248,7 +246,7 @@ public final class Facts {
                     List<Relation> overloads = found.getOrDefault(name, List.of());
                     functions.put(name, overloads);
                     boolean builtIn = !overloads.isEmpty() && overloads.stream().allMatch(Relation::system);
-                    remember(name, true, builtIn ? overloads : null);
+                    store(name, true, builtIn ? overloads : null);
                 }
             } catch (SQLException error) {
                 throw new LookupFailed(error);
@@ -256,15 +254,15 @@ public final class Facts {
         }
     }
 
-    private Optional<List<Relation>> recall(QualifiedName name, boolean function) {
-        List<Relation> known = fresh ? null : memory.get(key(name, function));
-        recalled |= known != null;
+    private Optional<List<Relation>> cached(QualifiedName name, boolean function) {
+        List<Relation> known = fresh ? null : cache.get(key(name, function));
+        usedCache |= known != null;
         return Optional.ofNullable(known);
     }
 
-    private void remember(QualifiedName name, boolean function, @Nullable List<Relation> known) {
+    private void store(QualifiedName name, boolean function, @Nullable List<Relation> known) {
         lasting &= known != null;
-        memory.set(key(name, function), known);
+        cache.set(key(name, function), known);
     }
 
     private Key key(QualifiedName name, boolean function) {

@@ -8,8 +8,8 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Which outputs of one statement to mask, and which facts that relies on. */
-public interface Clearance {
+/** Which outputs of one statement to mask, and which catalog facts that relies on. */
+public interface ResultMasks {
     /** What the statement reads, for the audit trail; null if that is unknown. */
     @Nullable
     List<String> tables();

@@ -7,10 +7,10 @@ import java.util.List;
 import java.util.Set;
 
 /** What an engine might name an expression after. */
-final class Namesakes {
+final class ImplicitNames {
     private static final Set<String> SQLITE_HINTS = Set.of("LIKELY", "UNLIKELY", "LIKELIHOOD");
 
-    private Namesakes() {}
+    private ImplicitNames() {}
 
     static List<Name> of(Term term) {
         List<Name> names = new ArrayList<>();

@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  * What can be said of SQL that cannot be parsed, from its words alone. Any name in it may be a table, and it is harmless
  * only if it has no way to reach a sensitive column of one.
  */
-public final class Mentions {
+public final class NameScan {
     private static final Set<String> RUNS_TEXT = Token.keywords("""
             SP_EXECUTESQL PREPARE IMMEDIATE OPENQUERY OPENROWSET DBLINK QUERY_TO_XML TABLE_TO_XML
             """);
@@ -40,24 +40,24 @@ public final class Mentions {
     private final TokenList tokens;
     private final Sources sources;
     private final @Nullable Relation owner;
-    private final List<Mention> mentions = new ArrayList<>();
+    private final List<Occurrence> occurrences = new ArrayList<>();
 
     /** A name with its qualifiers, from token {@code start} up to {@code end}. */
-    private record Mention(QualifiedName name, int start, int end) {}
+    private record Occurrence(QualifiedName name, int start, int end) {}
 
-    public Mentions(List<Token> tokens, Sources sources, @Nullable Relation owner) {
+    public NameScan(List<Token> tokens, Sources sources, @Nullable Relation owner) {
         this.tokens = TokenList.of(tokens);
         this.sources = sources;
         this.owner = owner;
         for (int index = 0; index < tokens.size(); ) {
             Token token = tokens.get(index);
-            index = isName(token) && !NEVER_NAMES.contains(token.keyword()) ? mention(index) : index + 1;
+            index = isName(token) && !NEVER_NAMES.contains(token.keyword()) ? occurrence(index) : index + 1;
         }
     }
 
     /** Every name that could be a table or a function. */
     public List<QualifiedName> names() {
-        return mentions.stream().map(Mention::name).distinct().toList();
+        return occurrences.stream().map(Occurrence::name).distinct().toList();
     }
 
     public boolean mayReadSensitive() {
@@ -68,9 +68,9 @@ public final class Mentions {
         }
     }
 
-    private int mention(int start) {
+    private int occurrence(int start) {
         int end = tokens.nameEnd(start, this::isName);
-        mentions.add(new Mention(QualifiedName.of(sources.grammar(), tokens, start, end), start, end));
+        occurrences.add(new Occurrence(QualifiedName.of(sources.grammar(), tokens, start, end), start, end));
         return end;
     }
 
@@ -95,13 +95,13 @@ public final class Mentions {
     /** Every name that could be that of a routine which is called. */
     public Set<QualifiedName> called() {
         Set<QualifiedName> called = new LinkedHashSet<>();
-        for (Mention mention : mentions) {
-            if (tokens.at(mention.end()).isSymbol("(")
-                    || CALLS.contains(tokens.at(mention.start() - 1).keyword())) {
-                called.add(mention.name());
+        for (Occurrence occurrence : occurrences) {
+            if (tokens.at(occurrence.end()).isSymbol("(")
+                    || CALLS.contains(tokens.at(occurrence.start() - 1).keyword())) {
+                called.add(occurrence.name());
             } else if (sources.has(Trait.CALLS_AS_MEMBERS)
-                    && tokens.at(mention.end() - 2).isSymbol(".")) {
-                called.add(mention.name().unqualified());
+                    && tokens.at(occurrence.end() - 2).isSymbol(".")) {
+                called.add(occurrence.name().unqualified());
             }
         }
         return called;
@@ -110,10 +110,10 @@ public final class Mentions {
     /** The names after the word with which the engine calls a procedure. */
     public Set<QualifiedName> procedures() {
         Set<String> calling = sources.has(Trait.EXECUTE_CALLS_PROCEDURES) ? Set.of("EXEC", "EXECUTE") : Set.of("CALL");
-        return mentions.stream()
-                .filter(mention ->
-                        calling.contains(tokens.at(mention.start() - 1).keyword()))
-                .map(Mention::name)
+        return occurrences.stream()
+                .filter(occurrence ->
+                        calling.contains(tokens.at(occurrence.start() - 1).keyword()))
+                .map(Occurrence::name)
                 .collect(Collectors.toSet());
     }
 
@@ -129,12 +129,12 @@ public final class Mentions {
                                 && new Definitions(sources.facts().parts())
                                         .tokens(relation.definition())
                                         .filter(view -> !relation.equals(owner))
-                                        .map(view -> new Mentions(view, sources, relation).namesSensitiveTable())
+                                        .map(view -> new NameScan(view, sources, relation).namesSensitiveTable())
                                         .orElse(false)));
     }
 
     private void loadRelations() {
-        sources.spend(mentions.size());
+        sources.spend(occurrences.size());
         sources.facts()
                 .loadRelations(names().stream()
                         .flatMap(name -> sources.choices(name, owner).stream())
@@ -144,19 +144,19 @@ public final class Mentions {
     private boolean reachesSensitiveColumn() {
         loadRelations();
         Set<String> words = new HashSet<>();
-        mentions.forEach(mention -> mention.name().parts().forEach(part -> words.add(part.key())));
+        occurrences.forEach(occurrence -> occurrence.name().parts().forEach(part -> words.add(part.key())));
         boolean usesAll = usesAllColumns();
         Map<QualifiedName, Boolean> judged = new HashMap<>();
-        for (Mention mention : mentions) {
-            if (judged.put(mention.name(), true) == null && reaches(mention, words, usesAll)) {
+        for (Occurrence occurrence : occurrences) {
+            if (judged.put(occurrence.name(), true) == null && reaches(occurrence, words, usesAll)) {
                 return true;
             }
         }
         return false;
     }
 
-    private boolean reaches(Mention mention, Set<String> words, boolean usesAll) {
-        for (QualifiedName choice : sources.choices(mention.name(), owner)) {
+    private boolean reaches(Occurrence occurrence, Set<String> words, boolean usesAll) {
+        for (QualifiedName choice : sources.choices(occurrence.name(), owner)) {
             Optional<Relation> relation = sources.facts().relation(choice);
             if (relation.isPresent() && (owner == null || !relation.get().name().equals(owner.name()))) {
                 List<Column> columns = sources.stored().columns(relation.get());
@@ -168,7 +168,7 @@ public final class Mentions {
                         return true;
                     }
                 }
-                if (Taint.computed(Column.taints(columns)).isSensitive() && mayUseWholeRow(mention, columns)) {
+                if (Taint.computed(Column.taints(columns)).isSensitive() && mayUseWholeRow(occurrence, columns)) {
                     return true;
                 }
             }
@@ -176,10 +176,10 @@ public final class Mentions {
         // A definition may read a table that the login cannot see, of which only the words used here are known.
         // So may a script, such as one that it makes in the same batch.
         return (owner != null || sources.facts().inScript())
-                && (tokens.at(mention.start() - 1).is("FROM")
-                        || tokens.at(mention.start() - 1).is("JOIN"))
-                && sources.find(mention.name(), owner).isEmpty()
-                && mentions.stream().anyMatch(word -> isSensitiveIn(mention.name(), word.name()));
+                && (tokens.at(occurrence.start() - 1).is("FROM")
+                        || tokens.at(occurrence.start() - 1).is("JOIN"))
+                && sources.find(occurrence.name(), owner).isEmpty()
+                && occurrences.stream().anyMatch(word -> isSensitiveIn(occurrence.name(), word.name()));
     }
 
     private boolean isSensitiveIn(QualifiedName table, QualifiedName column) {
@@ -225,7 +225,7 @@ public final class Mentions {
      * Whether all of a row may be read through the table's name or alias, or its columns renamed. That is ruled out
      * when both stand alone once, and otherwise only qualify the table's own columns.
      */
-    private boolean mayUseWholeRow(Mention table, List<Column> columns) {
+    private boolean mayUseWholeRow(Occurrence table, List<Column> columns) {
         if (!sources.has(Trait.WHOLE_ROWS)) {
             return false;
         }
@@ -247,7 +247,7 @@ public final class Mentions {
                 || isInsideJoinGroup(table.start())) {
             return true;
         }
-        for (Mention other : mentions) {
+        for (Occurrence other : occurrences) {
             QualifiedName name = other.name();
             boolean alone = rowNames.contains(name.last().key())
                     && other.start() != table.start()
