@@ -13,10 +13,10 @@ public final class Engines {
 
     public static EngineParts parts(Engine engine) {
         return switch (engine) {
-            case SQLSERVER -> new SqlServerEngine();
-            case POSTGRES -> new PostgresEngine();
-            case MYSQL -> new MySqlEngine();
-            case SQLITE -> new SqliteEngine();
+            case SQLSERVER -> SqlServerEngine.PARTS;
+            case POSTGRES -> PostgresEngine.PARTS;
+            case MYSQL -> MySqlEngine.PARTS;
+            case SQLITE -> SqliteEngine.PARTS;
         };
     }
 }

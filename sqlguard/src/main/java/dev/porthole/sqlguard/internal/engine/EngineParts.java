@@ -3,15 +3,107 @@ package dev.porthole.sqlguard.internal.engine;
 import dev.porthole.sqlguard.internal.backup.Dumper;
 import dev.porthole.sqlguard.internal.catalog.CatalogQueries;
 import dev.porthole.sqlguard.internal.diagnose.DiagnoseParts;
+import dev.porthole.sqlguard.internal.diagnose.Inspector;
+import dev.porthole.sqlguard.internal.guard.GuardedDialect;
+import dev.porthole.sqlguard.internal.jdbc.Connector;
+import dev.porthole.sqlguard.internal.jdbc.Errors;
 import dev.porthole.sqlguard.internal.jdbc.JdbcParts;
+import dev.porthole.sqlguard.internal.jdbc.Reading;
+import dev.porthole.sqlguard.internal.jdbc.Values;
+import dev.porthole.sqlguard.internal.lineage.Semantics;
 import dev.porthole.sqlguard.internal.query.Hints;
+import dev.porthole.sqlguard.internal.relation.RelationLookup;
+import dev.porthole.sqlguard.internal.relation.Sampling;
+import dev.porthole.sqlguard.internal.script.ScriptLookup;
 import dev.porthole.sqlguard.internal.script.ScriptParts;
+import dev.porthole.sqlguard.internal.script.Writing;
+import java.util.function.Supplier;
 
-/** One engine, as the ways in which it differs from the others. A part is made on demand, so no unused driver loads. */
-public interface EngineParts extends JdbcParts, ScriptParts, DiagnoseParts {
-    Hints hints();
+/**
+ * One engine, as the ways in which it differs from the others. A part is made on demand, so no unused driver loads. Give
+ * each as a lambda: a constructor reference links its class at once, and with it the driver.
+ */
+public record EngineParts(
+        String driver,
+        Supplier<GuardedDialect> newDialect,
+        Supplier<Connector> newConnector,
+        Supplier<Reading> newReading,
+        Supplier<Values> newValues,
+        Supplier<Errors> newErrors,
+        Supplier<RelationLookup> newRelations,
+        Supplier<Sampling> newSampling,
+        Supplier<Semantics> newSemantics,
+        Supplier<Hints> newHints,
+        Supplier<Writing> newWriting,
+        Supplier<ScriptLookup> newScriptLookup,
+        Supplier<CatalogQueries> newCatalog,
+        Supplier<Inspector> newInspector,
+        Supplier<Dumper> newDumper)
+        implements JdbcParts, ScriptParts, DiagnoseParts {
+    @Override
+    public GuardedDialect dialect() {
+        return newDialect.get();
+    }
 
-    CatalogQueries catalog();
+    @Override
+    public Connector connector() {
+        return newConnector.get();
+    }
 
-    Dumper dumper();
+    @Override
+    public Reading reading() {
+        return newReading.get();
+    }
+
+    @Override
+    public Values values() {
+        return newValues.get();
+    }
+
+    @Override
+    public Errors errors() {
+        return newErrors.get();
+    }
+
+    @Override
+    public RelationLookup relations() {
+        return newRelations.get();
+    }
+
+    @Override
+    public Sampling sampling() {
+        return newSampling.get();
+    }
+
+    @Override
+    public Semantics semantics() {
+        return newSemantics.get();
+    }
+
+    public Hints hints() {
+        return newHints.get();
+    }
+
+    @Override
+    public Writing writing() {
+        return newWriting.get();
+    }
+
+    @Override
+    public ScriptLookup scriptLookup() {
+        return newScriptLookup.get();
+    }
+
+    public CatalogQueries catalog() {
+        return newCatalog.get();
+    }
+
+    @Override
+    public Inspector inspector() {
+        return newInspector.get();
+    }
+
+    public Dumper dumper() {
+        return newDumper.get();
+    }
 }

@@ -126,7 +126,7 @@ public final class NameScan {
                                         Column.taints(sources.stored().columns(relation)))
                                 .isSensitive()
                         || (relation.kind() == Relation.Kind.VIEW
-                                && new Definitions(sources.facts().parts())
+                                && sources.definitions()
                                         .tokens(relation.definition())
                                         .filter(view -> !relation.equals(owner))
                                         .map(view -> new NameScan(view, sources, relation).namesSensitiveTable())

@@ -14,13 +14,11 @@ import org.jspecify.annotations.Nullable;
 public final class Routines {
     private final Sources sources;
     private final CatalogFacts facts;
-    private final Definitions definitions;
     private final Map<Relation, Boolean> scanned = new HashMap<>();
 
     Routines(Sources sources, CatalogFacts facts) {
         this.sources = sources;
         this.facts = facts;
-        this.definitions = new Definitions(facts.parts());
     }
 
     public void load(Collection<QualifiedName> names, @Nullable Relation owner, boolean inFrom) {
@@ -84,7 +82,7 @@ public final class Routines {
         if (known != null) {
             return known;
         }
-        boolean reads = definitions
+        boolean reads = sources.definitions()
                 .tokens(function.definition())
                 .map(tokens -> new NameScan(tokens, sources, function).mayReadSensitive())
                 .orElse(true);

@@ -46,6 +46,10 @@ public final class Sources {
         return facts;
     }
 
+    public Definitions definitions() {
+        return new Definitions(facts.parts());
+    }
+
     SensitiveColumns sensitive() {
         return sensitive;
     }

@@ -30,7 +30,6 @@ public final class StoredColumns {
     private final Sources sources;
     private final CatalogFacts facts;
     private final SensitiveColumns sensitive;
-    private final Definitions definitions;
     private final ViewColumns views;
     private final Map<Relation, List<Column>> traced = new HashMap<>();
     private final Deque<Relation> inProgress = new ArrayDeque<>();
@@ -39,7 +38,6 @@ public final class StoredColumns {
         this.sources = sources;
         this.facts = facts;
         this.sensitive = sources.sensitive();
-        this.definitions = new Definitions(facts.parts());
         this.views = new ViewColumns(sources);
     }
 
@@ -207,7 +205,7 @@ public final class StoredColumns {
 
     /** What a formula makes of a text shows in the column's own sample, unless it takes a sensitive key's value. */
     private Taint byFormula(Relation table, Column column, String formula, List<Column> columns) {
-        List<Token> tokens = definitions.tokens(formula).orElse(TokenList.EMPTY);
+        List<Token> tokens = sources.definitions().tokens(formula).orElse(TokenList.EMPTY);
         List<Name> names = tokens.stream()
                 .filter(Token::isName)
                 .map(token -> Name.of(facts.grammar(), token))

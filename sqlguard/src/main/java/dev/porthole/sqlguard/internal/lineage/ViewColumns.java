@@ -16,12 +16,10 @@ import java.util.Set;
 /** Follows the definition of a view or a function, to say what each of its columns takes from the tables behind it. */
 final class ViewColumns {
     private final Sources sources;
-    private final Definitions definitions;
     private final Set<Relation> unsampledBehind = new HashSet<>();
 
     ViewColumns(Sources sources) {
         this.sources = sources;
-        this.definitions = new Definitions(sources.facts().parts());
     }
 
     /** Whether a view that has been followed has contents which no table's sample covers. */
@@ -64,7 +62,7 @@ final class ViewColumns {
         }
         String subject = (relation.equals(named) ? "The view " : "A view behind ")
                 + named.name().name();
-        Optional<TokenList> tokens = definitions.tokens(relation.definition());
+        Optional<TokenList> tokens = sources.definitions().tokens(relation.definition());
         if (tokens.isEmpty()) {
             if (relation.kind() == Relation.Kind.VIEW && !relation.system()) {
                 unsampledBehind.add(relation);
@@ -75,7 +73,8 @@ final class ViewColumns {
             return Optional.empty();
         }
         try {
-            List<Column> outputs = new Trace(definitions.query(tokens.get()), sources, relation, false).outputs();
+            List<Column> outputs =
+                    new Trace(sources.definitions().query(tokens.get()), sources, relation, false).outputs();
             return Optional.of(
                     width == outputs.size() && !Column.hasRun(outputs)
                             ? Column.taints(outputs)

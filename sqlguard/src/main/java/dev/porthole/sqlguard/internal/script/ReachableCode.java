@@ -1,6 +1,5 @@
 package dev.porthole.sqlguard.internal.script;
 
-import dev.porthole.sqlguard.internal.lineage.Definitions;
 import dev.porthole.sqlguard.internal.lineage.NameScan;
 import dev.porthole.sqlguard.internal.lineage.Sources;
 import dev.porthole.sqlguard.internal.relation.Relation;
@@ -37,7 +36,6 @@ public final class ReachableCode {
     private final Sources sources;
     private final ScriptLookup lookup;
     private final Supplier<List<Trigger>> triggers;
-    private final Definitions definitions;
     private final List<Body> bodies = new ArrayList<>();
     private final Set<Object> seen = new HashSet<>();
     private boolean partlyUnreadable;
@@ -49,7 +47,6 @@ public final class ReachableCode {
         this.sources = sources;
         this.lookup = lookup;
         this.triggers = triggers;
-        this.definitions = new Definitions(sources.facts().parts());
         bodies.add(new Body(statement, new NameScan(statement, sources, null), null, false));
         for (int index = 0; index < bodies.size(); index++) {
             follow(bodies.get(index));
@@ -133,7 +130,7 @@ public final class ReachableCode {
 
     /** Says whether the definition could be read. */
     private boolean add(@Nullable String definition, @Nullable Relation owner, boolean fromTrigger) {
-        return definitions
+        return sources.definitions()
                 .tokens(definition)
                 .map(this::withoutHeading)
                 .map(code -> bodies.add(new Body(code, new NameScan(code, sources, owner), owner, fromTrigger)))

@@ -32,10 +32,6 @@ final class MySqlDumper implements Dumper {
 
     private record Server(@Nullable String database, boolean mariaDb, boolean hasRoutines, boolean hasEvents) {}
 
-    MySqlDumper() {
-        this(System.getenv("PATH"));
-    }
-
     MySqlDumper(@Nullable String searchPath) {
         this.searchPath = searchPath;
     }

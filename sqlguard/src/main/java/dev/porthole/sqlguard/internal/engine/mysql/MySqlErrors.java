@@ -7,6 +7,7 @@ import dev.porthole.sqlguard.internal.jdbc.Errors;
 import java.sql.SQLException;
 import java.util.Locale;
 import java.util.Objects;
+import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -16,6 +17,11 @@ final class MySqlErrors implements Errors {
     /** What the driver puts before a message, and what a syntax error quotes of the statements after the user's. */
     private static final Pattern NOT_THE_USERS =
             Pattern.compile("^\\(conn=\\d+\\) |\\n?;ROLLBACK|(\\n|(?<=near '))LIMIT \\d+(?=\\n?;ROLLBACK|' at line)");
+
+    /** Errors of syntax, names and types. */
+    private static final Set<Integer> INVALID_TEXT = Set.of(
+            1046, 1051, 1052, 1055, 1056, 1060, 1064, 1066, 1111, 1140, 1222, 1235, 1241, 1247, 1248, 1250, 1267, 1305,
+            1356, 1582, 1630, 3065, 4078);
 
     private static final int SUBQUERY_HAS_MANY_ROWS = 1242;
 
@@ -29,32 +35,12 @@ final class MySqlErrors implements Errors {
     }
 
     private static Kind kind(SQLException error, String message) {
+        if (INVALID_TEXT.contains(error.getErrorCode())) {
+            return Kind.INVALID;
+        }
         return switch (error.getErrorCode()) {
             case 1146, 1109 -> Kind.UNKNOWN_TABLE;
             case 1054 -> Kind.UNKNOWN_COLUMN;
-            case 1046,
-                    1051,
-                    1052,
-                    1055,
-                    1056,
-                    1060,
-                    1064,
-                    1066,
-                    1111,
-                    1140,
-                    1222,
-                    1235,
-                    1241,
-                    1247,
-                    1248,
-                    1250,
-                    1267,
-                    1305,
-                    1356,
-                    1582,
-                    1630,
-                    3065,
-                    4078 -> Kind.INVALID;
             case 1142, 1143, 1227, 1345, 1370 -> Kind.PERMISSION;
             case 1792, 1290 -> Kind.READ_ONLY;
             case 1969, 3024 -> Kind.TIMEOUT;

@@ -62,14 +62,19 @@ final class PostgresConnector implements Connector {
         return requireNonNull(new Driver().connect(url, properties));
     }
 
-    private static void setTls(Endpoint endpoint, Properties properties) {
-        String mode = endpoint.effectiveTls()
+    /** The driver and libpq spell it alike. */
+    static String sslMode(Endpoint endpoint) {
+        return endpoint.effectiveTls()
                 .map(tls -> switch (tls) {
                     case VERIFY -> "verify-full";
                     case TRUST -> "require";
                     case OFF -> "disable";
                 })
                 .orElse("prefer");
+    }
+
+    private static void setTls(Endpoint endpoint, Properties properties) {
+        String mode = sslMode(endpoint);
         properties.setProperty("sslmode", mode);
         if (endpoint.caFile() != null) {
             properties.setProperty("sslrootcert", endpoint.caFile().toString());

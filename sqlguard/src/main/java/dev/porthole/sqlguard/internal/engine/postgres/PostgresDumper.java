@@ -30,10 +30,6 @@ final class PostgresDumper implements Dumper {
 
     private record Server(String database, String user, int version) {}
 
-    PostgresDumper() {
-        this(System.getenv("PATH"));
-    }
-
     PostgresDumper(@Nullable String searchPath) {
         this.searchPath = searchPath;
     }
@@ -127,13 +123,7 @@ final class PostgresDumper implements Dumper {
         dump.password().ifPresent(password -> variables.put("PGPASSWORD", password));
         // Given no password, the driver signed in with the one in this file.
         Optional.ofNullable(System.getenv("PGPASSFILE")).ifPresent(file -> variables.put("PGPASSFILE", file));
-        String mode = endpoint.effectiveTls()
-                .map(tls -> switch (tls) {
-                    case VERIFY -> "verify-full";
-                    case TRUST -> "require";
-                    case OFF -> "disable";
-                })
-                .orElse("prefer");
+        String mode = PostgresConnector.sslMode(endpoint);
         variables.put("PGSSLMODE", mode);
         // In any mode, libpq verifies against ~/.postgresql/root.crt if it is not told of another file.
         variables.put(

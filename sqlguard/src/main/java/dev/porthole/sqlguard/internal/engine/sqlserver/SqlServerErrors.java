@@ -18,6 +18,12 @@ final class SqlServerErrors implements Errors {
 
     static final int BABELFISH_ERROR = 33_557_097;
 
+    /** Errors of syntax, names and types. */
+    private static final Set<Integer> INVALID_TEXT = Set.of(
+            102, 104, 105, 107, 108, 116, 130, 137, 144, 145, 147, 153, 155, 156, 164, 174, 189, 195, 205, 206, 209,
+            243, 257, 305, 306, 319, 321, 402, 468, 529, 1011, 1013, 1033, 4104, 4108, 4112, 4121, 4145, 4413, 8116,
+            8117, 8120, 8121, 8127, 8155, 8156, 8158, 8159, 10_753);
+
     private static final int FIRST_USER_ERROR = 50_000;
 
     /** Too many rows from a subquery, and division by zero. */
@@ -42,58 +48,12 @@ final class SqlServerErrors implements Errors {
     }
 
     private static Kind kind(SQLException error, String message) {
+        if (INVALID_TEXT.contains(error.getErrorCode())) {
+            return Kind.INVALID;
+        }
         return switch (error.getErrorCode()) {
             case 208 -> Kind.UNKNOWN_TABLE;
             case 207 -> Kind.UNKNOWN_COLUMN;
-            case 102,
-                    104,
-                    105,
-                    107,
-                    108,
-                    116,
-                    130,
-                    137,
-                    144,
-                    145,
-                    147,
-                    153,
-                    155,
-                    156,
-                    164,
-                    174,
-                    189,
-                    195,
-                    205,
-                    206,
-                    209,
-                    243,
-                    257,
-                    305,
-                    306,
-                    319,
-                    321,
-                    402,
-                    468,
-                    529,
-                    1011,
-                    1013,
-                    1033,
-                    4104,
-                    4108,
-                    4112,
-                    4121,
-                    4145,
-                    4413,
-                    8116,
-                    8117,
-                    8120,
-                    8121,
-                    8127,
-                    8155,
-                    8156,
-                    8158,
-                    8159,
-                    10_753 -> Kind.INVALID;
             case 229, 230, 262, 297, 300, 916 -> Kind.PERMISSION;
             case 3906 -> Kind.READ_ONLY;
             case 1205, 1222 -> Kind.LOCKED;
