@@ -1,6 +1,5 @@
 package dev.porthole.cli;
 
-import com.google.inject.Inject;
 import dev.porthole.core.ErrorCode;
 import dev.porthole.core.PortholeException;
 import dev.porthole.core.answer.Answer;
@@ -9,7 +8,6 @@ import dev.porthole.core.spi.Draft;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -17,12 +15,9 @@ import picocli.CommandLine.Parameters;
         name = "auth",
         description = "Add a connection or change one. It is tested before it is saved.",
         footer = {"", "With no options it asks. An environment that exists keeps its policy and grants."})
-final class AuthCommand implements Runnable {
+final class AuthCommand extends AnswerCommand implements Runnable {
     private static final String WITHOUT_TERMINAL = "Use: porthole auth ENV --url URL --password-stdin";
     private static final int PASSWORD_TRIES = 3;
-
-    private final Invocation invocation;
-    private final Terminal terminal;
 
     @Parameters(arity = "0..1", paramLabel = "ENV", description = "A name of your choice, such as staging.")
     private @Nullable String env;
@@ -33,19 +28,9 @@ final class AuthCommand implements Runnable {
     @Option(names = "--password-stdin", description = "Read the password from the first line of stdin.")
     private boolean passwordOnStdin;
 
-    @Mixin
-    private final Output output;
-
-    @Inject
-    AuthCommand(Invocation invocation, Terminal terminal, Output output) {
-        this.invocation = invocation;
-        this.terminal = terminal;
-        this.output = output;
-    }
-
     @Override
     public void run() {
-        output.requireNoRowsNeeded();
+        requireNoRowsNeeded();
         ConnectionDraft draft = ConnectionDraft.of(name(), invocation.admin().stored());
         if (url != null) {
             Draft parsed = invocation.admin().parse(draft.name(), url);
@@ -63,7 +48,7 @@ final class AuthCommand implements Runnable {
             draft.usePassword(
                     questions().askHidden(draft.isNew() ? "Password" : "Password (Enter keeps the stored one)"));
         }
-        output.print(save(draft));
+        print(save(draft));
         draft.droppedKeys()
                 .forEach(key -> terminal.tell("note: " + key + " belonged to the old connection, and is gone."));
         terminal.tell("Saved '" + draft.name() + "'. Try: porthole explore " + draft.name() + " list_tables");
@@ -96,7 +81,10 @@ final class AuthCommand implements Runnable {
             try {
                 return invocation.call(porthole -> porthole.admin().save(draft.toDraft()));
             } catch (PortholeException failure) {
-                if (passwordOnStdin || !terminal.isInteractive() || tries == PASSWORD_TRIES || !mend(draft, failure)) {
+                if (passwordOnStdin
+                        || !terminal.isInteractive()
+                        || tries == PASSWORD_TRIES
+                        || !askToFix(draft, failure)) {
                     throw failure;
                 }
             }
@@ -104,7 +92,7 @@ final class AuthCommand implements Runnable {
     }
 
     /** Lets the person put right what one more answer can, and says whether they did. */
-    private boolean mend(ConnectionDraft draft, PortholeException failure) {
+    private boolean askToFix(ConnectionDraft draft, PortholeException failure) {
         if (failure.subject()
                 .filter(subject -> subject.kind() == PortholeException.Subject.Kind.CERTIFICATE)
                 .isPresent()) {

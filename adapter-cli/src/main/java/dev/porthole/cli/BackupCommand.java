@@ -1,6 +1,5 @@
 package dev.porthole.cli;
 
-import com.google.inject.Inject;
 import dev.porthole.core.BackupRequest;
 import dev.porthole.core.Choices;
 import dev.porthole.core.answer.Answer;
@@ -12,10 +11,7 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(name = "backup", description = "Make a backup in the environment's backupDir.")
-final class BackupCommand implements Runnable {
-    private final Invocation invocation;
-    private final Terminal terminal;
-    private final Printer printer;
+final class BackupCommand extends Subcommand implements Runnable {
 
     @Parameters(paramLabel = "ENV", description = "The environment.")
     private String env = "";
@@ -70,21 +66,11 @@ final class BackupCommand implements Runnable {
         }
     }
 
-    @Inject
-    BackupCommand(Invocation invocation, Terminal terminal, Printer printer) {
-        this.invocation = invocation;
-        this.terminal = terminal;
-        this.printer = printer;
-    }
-
     @Override
     public void run() {
         BackupRequest request =
                 new BackupRequest(env, layout(), tables, schemas, dataOnly, schemaOnly, compress, outputPath);
-        Answer report;
-        try (ProgressLine progress = new ProgressLine(terminal)) {
-            report = invocation.call(progress, porthole -> porthole.backup(request));
-        }
+        Answer report = callWithProgress(porthole -> porthole.backup(request));
         printer.print(report, formats.contains(Choice.JSON) ? Style.JSON : Style.TABLE);
     }
 

@@ -13,15 +13,11 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 @Command(name = "check", description = "Say whether SQL only reads, and which tables. It needs no database.")
-final class CheckCommand implements Callable<Integer> {
-    private final Invocation invocation;
-    private final Terminal terminal;
+final class CheckCommand extends AnswerCommand implements Callable<Integer> {
 
+    @Inject
     @Mixin
-    private final SqlInput sql;
-
-    @Mixin
-    private final Output output;
+    private SqlInput sql;
 
     @Option(names = "--engine", paramLabel = "ENGINE", description = "sqlserver, postgres, mysql or sqlite.")
     private @Nullable String engine;
@@ -30,14 +26,6 @@ final class CheckCommand implements Callable<Integer> {
             names = "--jsonl",
             description = "Read {\"engine\",\"sql\"} lines from stdin, and print a verdict for each.")
     private boolean lines;
-
-    @Inject
-    CheckCommand(Invocation invocation, Terminal terminal, SqlInput sql, Output output) {
-        this.invocation = invocation;
-        this.terminal = terminal;
-        this.sql = sql;
-        this.output = output;
-    }
 
     @Override
     public Integer call() {
@@ -54,8 +42,8 @@ final class CheckCommand implements Callable<Integer> {
         String text = sql.read();
         Verdict verdict = invocation.call(porthole -> porthole.check(dialect, text));
         PortholeException refusal = verdict.refusal();
-        if (output.style() == Style.JSON) {
-            output.print(verdict);
+        if (style == Style.JSON) {
+            print(verdict);
         } else if (refusal != null) {
             throw refusal;
         } else {

@@ -1,6 +1,5 @@
 package dev.porthole.cli;
 
-import dev.porthole.core.env.Environment;
 import dev.porthole.core.env.Secret;
 import dev.porthole.core.spi.Draft;
 import dev.porthole.core.spi.StoredEnvironment;
@@ -18,7 +17,7 @@ final class ConnectionDraft {
     private static final Set<String> ADDRESS = Set.of("engine", "host", "port", "instance", "database", "user", "path");
 
     /** What was chosen for one server. Another must not inherit it, least of all a source of passwords. */
-    private static final List<String> WAYS_IN =
+    private static final List<String> ACCESS_KEYS =
             List.of("tls", "caFile", "auth", "passwordCommand", "ssh", "readIntent", "multiSubnetFailover");
 
     private final String name;
@@ -33,10 +32,8 @@ final class ConnectionDraft {
     }
 
     static ConnectionDraft of(String name, List<StoredEnvironment> environments) {
-        return environments.stream()
-                .filter(each -> Environment.sameName(each.name(), name))
+        return StoredEnvironment.find(name, environments)
                 .map(each -> new ConnectionDraft(each.name(), each.settings()))
-                .findFirst()
                 .orElseGet(() -> new ConnectionDraft(name, Map.of()));
     }
 
@@ -56,7 +53,7 @@ final class ConnectionDraft {
         Map<String, Object> kept = new LinkedHashMap<>(settings);
         kept.keySet().removeAll(ADDRESS);
         if (!Objects.equals(settings.get("host"), connection.get("host"))) {
-            WAYS_IN.forEach(kept::remove);
+            ACCESS_KEYS.forEach(kept::remove);
         }
         settings.clear();
         settings.putAll(connection);
@@ -83,7 +80,7 @@ final class ConnectionDraft {
     }
 
     List<String> droppedKeys() {
-        return WAYS_IN.stream()
+        return ACCESS_KEYS.stream()
                 .filter(key -> stored.containsKey(key) && !settings.containsKey(key))
                 .toList();
     }

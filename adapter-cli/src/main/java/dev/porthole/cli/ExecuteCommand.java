@@ -10,17 +10,14 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(name = "execute", description = "Run any statements, where the environment grants write.")
-final class ExecuteCommand implements Runnable {
-    private final Invocation invocation;
+final class ExecuteCommand extends AnswerCommand implements Runnable {
 
     @Parameters(index = "0", paramLabel = "ENV", description = "The environment.")
     private String env = "";
 
+    @Inject
     @Mixin
-    private final SqlInput sql;
-
-    @Mixin
-    private final Output output;
+    private SqlInput sql;
 
     @Option(names = "--dry-run", description = "Roll back, and report what would have changed.")
     private boolean dryRun;
@@ -28,20 +25,13 @@ final class ExecuteCommand implements Runnable {
     @Option(names = "--no-transaction", description = "Keep each statement as it runs, instead of all or nothing.")
     private boolean withoutTransaction;
 
-    @Inject
-    ExecuteCommand(Invocation invocation, SqlInput sql, Output output) {
-        this.invocation = invocation;
-        this.sql = sql;
-        this.output = output;
-    }
-
     @Override
     public void run() {
-        output.requireNoRowsNeeded();
+        requireNoRowsNeeded();
         String file = sql.file().map(path -> path.toAbsolutePath().toString()).orElse(null);
         ExecuteRequest request = new ExecuteRequest(
                 env, file == null ? sql.read() : null, file, dryRun, !withoutTransaction, Format.JSON);
         Answer report = invocation.call(porthole -> porthole.execute(request));
-        output.print(output.style() == Style.TABLE ? ScriptLayout.forPerson(report) : report);
+        print(style == Style.TABLE ? ScriptLayout.forPerson(report) : report);
     }
 }

@@ -9,31 +9,21 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(name = "explain", description = "Show a query's estimated plan, without running it.")
-final class ExplainCommand implements Runnable {
-    private final Invocation invocation;
+final class ExplainCommand extends AnswerCommand implements Runnable {
 
     @Parameters(index = "0", paramLabel = "ENV", description = "The environment, such as demo.")
     private String env = "";
 
+    @Inject
     @Mixin
-    private final SqlInput sql;
-
-    @Mixin
-    private final Output output;
+    private SqlInput sql;
 
     @Option(names = "--database", paramLabel = "NAME", description = "Another database on the same server.")
     private @Nullable String database;
 
-    @Inject
-    ExplainCommand(Invocation invocation, SqlInput sql, Output output) {
-        this.invocation = invocation;
-        this.sql = sql;
-        this.output = output;
-    }
-
     @Override
     public void run() {
         QueryRequest request = QueryRequest.of(env, sql.read()).withDatabase(database);
-        output.print(invocation.call(porthole -> porthole.explain(request)));
+        answer(porthole -> porthole.explain(request));
     }
 }

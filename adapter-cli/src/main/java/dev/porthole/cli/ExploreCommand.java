@@ -2,7 +2,6 @@ package dev.porthole.cli;
 
 import static java.util.Objects.requireNonNullElse;
 
-import com.google.inject.Inject;
 import dev.porthole.core.ExploreAction;
 import dev.porthole.core.ExploreRequest;
 import java.util.ArrayList;
@@ -11,7 +10,6 @@ import java.util.Iterator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -19,8 +17,7 @@ import picocli.CommandLine.Parameters;
         name = "explore",
         description = "Find and describe tables, views, routines and the server's health.",
         footer = {"", "With the action schema, --format mermaid draws the ER diagram."})
-final class ExploreCommand implements Runnable {
-    private final Invocation invocation;
+final class ExploreCommand extends AnswerCommand implements Runnable {
 
     @Parameters(index = "0", paramLabel = "ENV", description = "The environment, such as demo.")
     private String env = "";
@@ -31,9 +28,6 @@ final class ExploreCommand implements Runnable {
             completionCandidates = Actions.class,
             description = "One of ${COMPLETION-CANDIDATES}.")
     private String action = "";
-
-    @Mixin
-    private final Output output;
 
     @Option(names = "--database", paramLabel = "NAME", description = "Another database on the same server.")
     private @Nullable String database;
@@ -80,15 +74,9 @@ final class ExploreCommand implements Runnable {
         }
     }
 
-    @Inject
-    ExploreCommand(Invocation invocation, Output output) {
-        this.invocation = invocation;
-        this.output = output;
-    }
-
     @Override
     public void run() {
-        boolean drawn = output.style() == Style.MERMAID;
+        boolean drawn = style == Style.MERMAID;
         int size =
                 requireNonNullElse(pageSize, drawn ? ExploreRequest.MAX_PAGE_SIZE : ExploreRequest.DEFAULT_PAGE_SIZE);
         ExploreRequest request = new ExploreRequest(
@@ -97,7 +85,7 @@ final class ExploreCommand implements Runnable {
             throw Printer.cannotDraw();
         }
         requireOptionsOf(request.action());
-        output.print(invocation.call(porthole -> porthole.explore(request)));
+        answer(porthole -> porthole.explore(request));
     }
 
     private void requireOptionsOf(ExploreAction chosen) {

@@ -16,16 +16,14 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(name = "export", description = "Write a query's whole result, guarded and masked, as CSV or JSON Lines.")
-final class ExportCommand implements Runnable {
-    private final Invocation invocation;
-    private final Terminal terminal;
-    private final Printer printer;
+final class ExportCommand extends Subcommand implements Runnable {
 
     @Parameters(index = "0", paramLabel = "ENV", description = "The environment, such as demo.")
     private String env = "";
 
+    @Inject
     @Mixin
-    private final SqlInput sql;
+    private SqlInput sql;
 
     @Option(
             names = {"-o", "--out"},
@@ -58,14 +56,6 @@ final class ExportCommand implements Runnable {
         }
     }
 
-    @Inject
-    ExportCommand(Invocation invocation, Terminal terminal, Printer printer, SqlInput sql) {
-        this.invocation = invocation;
-        this.terminal = terminal;
-        this.printer = printer;
-        this.sql = sql;
-    }
-
     @Override
     public void run() {
         ExportRequest request = new ExportRequest(env, sql.read(), database, layout());
@@ -73,10 +63,7 @@ final class ExportCommand implements Runnable {
             printer.remarkOn(invocation.call(porthole -> porthole.export(request, terminal)));
             return;
         }
-        Answer report;
-        try (ProgressLine progress = new ProgressLine(terminal)) {
-            report = invocation.call(progress, porthole -> exportToFile(porthole, request));
-        }
+        Answer report = callWithProgress(porthole -> exportToFile(porthole, request));
         printer.print(
                 Document.builder().put("path", target.toString()).putAll(report).build(),
                 format == Choice.JSON ? Style.JSON : Style.TABLE);

@@ -1,16 +1,13 @@
 package dev.porthole.cli;
 
-import com.google.inject.Inject;
 import dev.porthole.core.spi.AuditFilter;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 @Command(name = "log", description = "Show the audit trail, oldest first.")
-final class LogCommand implements Runnable {
-    private final Invocation invocation;
+final class LogCommand extends AnswerCommand implements Runnable {
 
     @Option(names = "--env", paramLabel = "ENV", description = "Only calls on this environment.")
     private @Nullable String env;
@@ -38,17 +35,8 @@ final class LogCommand implements Runnable {
             description = "How many of the newest: 50 unless told.")
     private int limit = 50;
 
-    @Mixin
-    private final Output output;
-
-    @Inject
-    LogCommand(Invocation invocation, Output output) {
-        this.invocation = invocation;
-        this.output = output;
-    }
-
     @Override
     public void run() {
-        output.print(invocation.admin().log(new AuditFilter(env, action, verdict, table, since, limit)));
+        print(invocation.admin().log(new AuditFilter(env, action, verdict, table, since, limit)));
     }
 }

@@ -1,6 +1,5 @@
 package dev.porthole.cli;
 
-import com.google.inject.Inject;
 import dev.porthole.core.admin.Admin;
 import dev.porthole.core.answer.Document;
 import dev.porthole.core.spi.StoredEnvironment;
@@ -8,14 +7,11 @@ import java.util.List;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(name = "logout", description = "Remove a stored environment and its password, or all of them.")
-final class LogoutCommand implements Callable<Integer> {
-    private final Invocation invocation;
-    private final Terminal terminal;
+final class LogoutCommand extends AnswerCommand implements Callable<Integer> {
 
     @Parameters(arity = "0..1", paramLabel = "ENV", description = "Only this environment.")
     private @Nullable String env;
@@ -25,19 +21,9 @@ final class LogoutCommand implements Callable<Integer> {
             description = "Do not ask first.")
     private boolean confirmed;
 
-    @Mixin
-    private final Output output;
-
-    @Inject
-    LogoutCommand(Invocation invocation, Terminal terminal, Output output) {
-        this.invocation = invocation;
-        this.terminal = terminal;
-        this.output = output;
-    }
-
     @Override
     public Integer call() {
-        output.requireNoRowsNeeded();
+        requireNoRowsNeeded();
         Admin admin = invocation.admin();
         List<String> names = env == null
                 ? admin.stored().stream().map(StoredEnvironment::name).toList()
@@ -47,7 +33,7 @@ final class LogoutCommand implements Callable<Integer> {
             return ExitStatus.FAILED;
         }
         names.forEach(admin::remove);
-        output.print(Document.builder().put("removed", names).build());
+        print(Document.builder().put("removed", names).build());
         return ExitStatus.DONE;
     }
 

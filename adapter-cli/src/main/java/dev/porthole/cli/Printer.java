@@ -111,7 +111,7 @@ final class Printer {
         }
     }
 
-    /** Only the command line says this: an agent is not taught how to lift a mask. */
+    /** Only the command line says this: an agent is not told how to lift a mask. */
     private void explainMasks(Map<String, @Nullable Object> fields) {
         if (fields.get("masked") instanceof List<?> masked && !masked.isEmpty()) {
             terminal.tell("masked: " + masked.stream().map(String::valueOf).collect(joining(", "))

@@ -11,17 +11,14 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(name = "query", description = "Run one read-only statement.")
-final class QueryCommand implements Runnable {
-    private final Invocation invocation;
+final class QueryCommand extends AnswerCommand implements Runnable {
 
     @Parameters(index = "0", paramLabel = "ENV", description = "The environment, such as demo.")
     private String env = "";
 
+    @Inject
     @Mixin
-    private final SqlInput sql;
-
-    @Mixin
-    private final Output output;
+    private SqlInput sql;
 
     @Option(names = "--database", paramLabel = "NAME", description = "Another database on the same server.")
     private @Nullable String database;
@@ -43,17 +40,10 @@ final class QueryCommand implements Runnable {
     @Option(names = "--count-total", description = "Count all rows when some are left out.")
     private boolean countTotal;
 
-    @Inject
-    QueryCommand(Invocation invocation, SqlInput sql, Output output) {
-        this.invocation = invocation;
-        this.sql = sql;
-        this.output = output;
-    }
-
     @Override
     public void run() {
         QueryRequest request =
                 new QueryRequest(env, sql.read(), List.of(), database, maxRows, trimChars, countTotal, Format.JSON);
-        output.print(invocation.call(porthole -> porthole.query(request)));
+        answer(porthole -> porthole.query(request));
     }
 }

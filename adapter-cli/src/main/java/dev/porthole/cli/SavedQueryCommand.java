@@ -1,18 +1,15 @@
 package dev.porthole.cli;
 
-import com.google.inject.Inject;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
 
 @Command(name = "run", description = "Run one of an environment's saved queries.")
-final class SavedQueryCommand implements Runnable {
-    private final Invocation invocation;
+final class SavedQueryCommand extends AnswerCommand implements Runnable {
 
     @Parameters(index = "0", paramLabel = "ENV", description = "The environment.")
     private String env = "";
@@ -22,15 +19,6 @@ final class SavedQueryCommand implements Runnable {
 
     @Parameters(index = "2..*", paramLabel = "NAME=VALUE", description = "Its parameters.")
     private List<String> assignments = new ArrayList<>();
-
-    @Mixin
-    private final Output output;
-
-    @Inject
-    SavedQueryCommand(Invocation invocation, Output output) {
-        this.invocation = invocation;
-        this.output = output;
-    }
 
     @Override
     public void run() {
@@ -43,6 +31,6 @@ final class SavedQueryCommand implements Runnable {
                         "Write each parameter once, as NAME=VALUE.");
             }
         }
-        output.print(invocation.call(porthole -> porthole.savedQuery(env, name, arguments)));
+        answer(porthole -> porthole.savedQuery(env, name, arguments));
     }
 }

@@ -1,12 +1,10 @@
 package dev.porthole.cli;
 
-import com.google.inject.Inject;
 import dev.porthole.core.answer.Answer;
 import dev.porthole.core.answer.Document;
 import java.util.ArrayList;
 import java.util.List;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -16,9 +14,7 @@ import picocli.CommandLine.Parameters;
         subcommands = {TokenCommand.Create.class, TokenCommand.ListAll.class, TokenCommand.Revoke.class})
 final class TokenCommand {
     @Command(name = "create", description = "Make a token and print it, this once.")
-    static final class Create implements Runnable {
-        private final Invocation invocation;
-        private final Terminal terminal;
+    static final class Create extends AnswerCommand implements Runnable {
 
         @Parameters(paramLabel = "NAME", description = "Whose it is, as the audit trail will show it.")
         private String name = "";
@@ -31,21 +27,11 @@ final class TokenCommand {
                 description = "The environments that it may use.")
         private List<String> environments = new ArrayList<>();
 
-        @Mixin
-        private final Output output;
-
-        @Inject
-        Create(Invocation invocation, Terminal terminal, Output output) {
-            this.invocation = invocation;
-            this.terminal = terminal;
-            this.output = output;
-        }
-
         @Override
         public void run() {
             Answer created = invocation.admin().createToken(name, environments);
-            if (output.style() == Style.JSON) {
-                output.print(created);
+            if (style == Style.JSON) {
+                print(created);
             } else {
                 terminal.printLine(String.valueOf(created.fields().get("token")));
                 terminal.tell("This is the only copy. Clients send it as 'Authorization: Bearer TOKEN'.");
@@ -54,17 +40,7 @@ final class TokenCommand {
     }
 
     @Command(name = "list", description = "Show the tokens' names and environments.")
-    static final class ListAll implements Runnable {
-        private final Invocation invocation;
-
-        @Mixin
-        private final Output output;
-
-        @Inject
-        ListAll(Invocation invocation, Output output) {
-            this.invocation = invocation;
-            this.output = output;
-        }
+    static final class ListAll extends AnswerCommand implements Runnable {
 
         @Override
         public void run() {
@@ -72,32 +48,22 @@ final class TokenCommand {
                     .map(token -> List.<Object>of(
                             token.name(), token.environments(), token.created().toString()))
                     .toList();
-            output.print(Document.table(List.of("name", "environments", "created"), rows)
+            print(Document.table(List.of("name", "environments", "created"), rows)
                     .build());
         }
     }
 
     @Command(name = "revoke", description = "End a token, from the server's next request on.")
-    static final class Revoke implements Runnable {
-        private final Invocation invocation;
+    static final class Revoke extends AnswerCommand implements Runnable {
 
         @Parameters(paramLabel = "NAME", description = "The token's name.")
         private String name = "";
 
-        @Mixin
-        private final Output output;
-
-        @Inject
-        Revoke(Invocation invocation, Output output) {
-            this.invocation = invocation;
-            this.output = output;
-        }
-
         @Override
         public void run() {
-            output.requireNoRowsNeeded();
+            requireNoRowsNeeded();
             invocation.admin().revokeToken(name);
-            output.print(Document.builder().put("revoked", name).build());
+            print(Document.builder().put("revoked", name).build());
         }
     }
 }

@@ -5,7 +5,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.inject.Guice;
-import com.google.inject.Inject;
 import com.google.inject.Injector;
 import com.google.inject.Provider;
 import dev.porthole.core.Porthole;
@@ -34,18 +33,12 @@ class CliTest {
 
     /** Stands for the commands that the distribution adds. */
     @Command(name = "echo", description = "Print the SQL.")
-    static final class Echo implements Runnable {
-        @Inject
-        Terminal terminal;
-
+    static final class Echo extends AnswerCommand implements Runnable {
         @Parameters(index = "0")
         String env;
 
         @Mixin
         SqlInput sql;
-
-        @Mixin
-        Output output;
 
         @Override
         public void run() {

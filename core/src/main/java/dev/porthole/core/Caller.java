@@ -3,7 +3,7 @@ package dev.porthole.core;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Who makes a call, and the line back to them while it runs.
+ * Who makes a call, how they cancel it, and where its progress is reported.
  *
  * @param client the program that asks, for the audit trail
  * @param token the bearer token that a remote agent showed, which limits it to that token's environments
@@ -21,7 +21,7 @@ public record Caller(
         REMOTE_AGENT
     }
 
-    /** Hears how far a backup or an export has come. */
+    /** Is told how far a backup or an export has come. */
     @FunctionalInterface
     public interface Progress {
         /** Reports a count that only grows, of {@code unit}s such as rows or bytes. */

@@ -4,7 +4,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 
-/** A kind of database, with all that is known of it without reading its SQL. Ask it: do not compare it. */
+/** A kind of database, with all that is known of it without reading its SQL.  */
 @SuppressWarnings("ImmutableEnumChecker") // Its lists come from List.of.
 public enum Engine {
     SQLSERVER(

@@ -82,7 +82,7 @@ final class PageActions {
         return list();
     }
 
-    /** A failure, with the field that it belongs beside and whether trusting the certificate would mend it. */
+    /** A failure, with the field that it belongs beside and whether trusting the certificate would fix it. */
     static Answer describe(PortholeException failure) {
         Subject subject = failure.subject().orElse(null);
         String field = failure.code() == ErrorCode.AUTH_FAILED ? "password" : null;
@@ -159,9 +159,7 @@ final class PageActions {
     }
 
     private Optional<StoredEnvironment> find(String name) {
-        return porthole().admin().stored().stream()
-                .filter(each -> Environment.sameName(each.name(), name))
-                .findFirst();
+        return StoredEnvironment.find(name, porthole().admin().stored());
     }
 
     private Porthole porthole() {

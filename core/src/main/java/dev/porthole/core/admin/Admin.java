@@ -175,10 +175,8 @@ public final class Admin {
 
     private Environment environment(Draft draft) {
         // A name that was written into the file by hand stays editable, whatever it looks like.
-        String name = stored().stream()
+        String name = StoredEnvironment.find(draft.name().strip(), stored())
                 .map(StoredEnvironment::name)
-                .filter(stored -> Environment.sameName(stored, draft.name().strip()))
-                .findFirst()
                 .orElseGet(() -> PlainNames.requireName(draft.name()));
         Environment environment = Settings.toEnvironment(
                 name, draft.settings(), storage().configFile().resolveSibling(""));

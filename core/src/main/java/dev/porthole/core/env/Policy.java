@@ -45,7 +45,7 @@ public record Policy(
 
     /** How sensitive data is kept from the caller, strictest first. */
     public enum Mask {
-        /** Masked in answers, and not to be spelt out through filters. */
+        /** Masked in answers, and filters that could reveal a value are refused. */
         PII,
         /** Masked in answers only. */
         OUTPUT,

@@ -1,6 +1,6 @@
 package dev.porthole.core.mask;
 
-/** Looks at a text's characters without minding its ends. */
+/** Tests a text's characters at any index, even one outside the text. */
 final class Characters {
     /** From here on, scripts are written without spaces, so a letter next to a value is no part of it. */
     private static final char FIRST_UNSPACED = 0x2E80;

@@ -3,7 +3,7 @@ package dev.porthole.core.mask;
 import static dev.porthole.core.mask.Characters.at;
 
 /**
- * What a glance at a text shows, as the bits of an int, which tells the searches that could find something in it. Most
+ * What one quick pass over a text finds, as the bits of an int, which tells the searches that could find something in it. Most
  * texts need none.
  */
 final class TextFlags {

@@ -33,7 +33,7 @@ public interface Scripts {
         EACH_STATEMENT
     }
 
-    /** Hears of each statement as it runs. */
+    /** Is told of each statement as it runs. */
     interface Listener {
         /** Where the rows of the running statement's next result go. */
         RowSink nextResult();

@@ -33,7 +33,7 @@ public final class FileAuditTrail implements AuditTrail {
     private boolean mayEndMidLine = true;
     private boolean warned;
 
-    /** {@code warnings} hears once of each spell in which a trail that is not required cannot be written. */
+    /** If the trail is optional, {@code warnings} is told once each time that it becomes unwritable. */
     public FileAuditTrail(ConfigFile config, Consumer<String> warnings) {
         this.config = config;
         this.warnings = warnings;

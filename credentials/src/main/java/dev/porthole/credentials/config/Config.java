@@ -14,8 +14,8 @@ import java.util.Map;
 import java.util.Optional;
 
 /**
- * What config.json holds. An environment's own settings are checked when it is used, so that a broken one is alone in
- * failing.
+ * What config.json holds. An environment's own settings are checked when it is used, so that a broken one affects no
+ * other.
  */
 public record Config(Map<String, Object> environments, Audit audit) {
     public static final List<String> KEYS = List.of("$schema", "version", "envs", "audit");

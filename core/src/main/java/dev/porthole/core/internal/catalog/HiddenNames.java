@@ -16,7 +16,7 @@ import java.util.function.Predicate;
 import java.util.regex.Pattern;
 
 /**
- * Finds the names of hidden objects in text. It goes by words and not by grammar, since a routine's body may be in any
+ * Finds the names of hidden objects in text. It matches words and does not parse, since a routine's body may be in any
  * language and may build SQL from strings; so it errs towards finding one.
  */
 final class HiddenNames {
@@ -59,7 +59,7 @@ final class HiddenNames {
 
     /**
      * Where SQL can reach other databases, and a catalog lists only what the login has a grant on, a hidden object need
-     * not be in the list. So the names that stand where an object is due are checked against the policy itself.
+     * not be in the list. So the names in the places of objects are checked against the policy itself.
      */
     private boolean namesAnUnlistedOne(String sql) {
         return !checker.unlistedObjects(engine, sql, new SqlChecker.Listed(database, schemas, shownNames)).stream()

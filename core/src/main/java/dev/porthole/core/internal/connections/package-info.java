@@ -1,4 +1,4 @@
-/** Finding, showing, testing and setting up environments. */
+/** Showing, testing and setting up environments. */
 @NullMarked
 package dev.porthole.core.internal.connections;
 

@@ -8,6 +8,7 @@ import dev.porthole.core.answer.Answer;
 import dev.porthole.core.answer.Document;
 import dev.porthole.core.env.Policy;
 import dev.porthole.core.internal.paging.ByteCap;
+import dev.porthole.core.internal.paging.LongText;
 import dev.porthole.core.internal.query.ErrorHints;
 import dev.porthole.core.mask.Masker;
 import dev.porthole.core.spi.Call;
@@ -92,7 +93,9 @@ public final class ExplainService {
         return step.operator()
                 + (step.table() == null ? "" : " on " + step.table())
                 + (step.index() == null ? "" : " using " + step.index())
-                + (detail == null ? "" : ": " + Excerpts.of(Masker.withoutValues(policy, detail), trimChars));
+                + (detail == null
+                        ? ""
+                        : ": " + LongText.cut(Masker.withoutValues(policy, detail), Math.max(trimChars, 1)));
     }
 
     private static @Nullable BigDecimal estimate(Policy policy, @Nullable Double value, int decimals) {

@@ -6,6 +6,7 @@ import dev.porthole.core.answer.Answer;
 import dev.porthole.core.answer.Document;
 import dev.porthole.core.answer.Format;
 import dev.porthole.core.internal.paging.ByteCap;
+import dev.porthole.core.internal.paging.LongText;
 import dev.porthole.core.mask.Masker;
 import dev.porthole.core.names.ObjectName;
 import dev.porthole.core.policy.Visibility;
@@ -125,7 +126,7 @@ public final class HealthCheck {
     /** The net as well, since another session may have quoting rules that differ from the lexer's. */
     private String withoutValues(Call call, String sql) {
         String shape = ports.databases().checker().withoutLiterals(call.engine(), sql);
-        return Excerpts.of(Masker.withoutValues(call.policy(), shape), MOST_SQL_CHARACTERS);
+        return LongText.cut(Masker.withoutValues(call.policy(), shape), MOST_SQL_CHARACTERS);
     }
 
     private static List<Section<?>> tablesAndIndexes(Predicate<ObjectName> shown, Health health) {

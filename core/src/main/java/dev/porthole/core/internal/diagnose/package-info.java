@@ -1,4 +1,4 @@
-/** Query plans and the health of a server. */
+/** Query plans, a server's health, and reviews of a policy against the catalog. */
 @NullMarked
 package dev.porthole.core.internal.diagnose;
 

@@ -29,7 +29,7 @@ public final class ExploreService {
         if (database == null || database.equalsIgnoreCase(call.database())) {
             return answer(call, request);
         }
-        // A call of its own holds the other database to the policy, and names it in the audit trail.
+        // A call of its own checks the other database against the policy, and names it in the audit trail.
         return calls.run(
                 call.caller(),
                 asked.action().id(),

@@ -12,7 +12,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** The answer to {@code schema}, which keeps the structure behind its text so that it can also be drawn. */
-record Outline(Answer listing, List<Table> tables) implements Drawable {
+record Outline(Answer list, List<Table> tables) implements Drawable {
     /** A table, with the foreign keys that lead from it. */
     record Table(ObjectName name, List<Column> columns, List<Index> indexes, List<ForeignKey> references) {
         boolean isInPrimaryKey(String column) {
@@ -31,7 +31,7 @@ record Outline(Answer listing, List<Table> tables) implements Drawable {
 
     @Override
     public Map<String, @Nullable Object> fields() {
-        return listing.fields();
+        return list.fields();
     }
 
     @Override

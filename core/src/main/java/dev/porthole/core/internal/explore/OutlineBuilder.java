@@ -37,12 +37,12 @@ final class OutlineBuilder {
         }
         List<Outline.Table> tables = page.items().isEmpty() ? List.of() : described(catalog, page.items());
         NameWriter spelling = catalog.spelling(page.items());
-        Answer listing = new PagedList(request, catalog.call().policy().maxBytes(), "table", "columns")
+        Answer list = new PagedList(request, catalog.call().policy().maxBytes(), "table", "columns")
                 .noting(notes)
                 .of(
                         new Slice<>(tables, page.total()),
                         table -> Rows.of(spelling.of(table.name()), line(table, spelling)));
-        return new Outline(listing, tables.subList(0, PagedList.rowCount(listing)));
+        return new Outline(list, tables.subList(0, PagedList.rowCount(list)));
     }
 
     private static Slice<CatalogObject> named(VisibleCatalog catalog, Request request, List<String> notes) {

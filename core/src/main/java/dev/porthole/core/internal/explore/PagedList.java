@@ -47,8 +47,8 @@ final class PagedList {
                 .orElseThrow(() -> Rows.tooLarge(maxBytes));
     }
 
-    static int rowCount(Answer listing) {
-        return ((List<?>) requireNonNull(listing.fields().get("rows"))).size();
+    static int rowCount(Answer list) {
+        return ((List<?>) requireNonNull(list.fields().get("rows"))).size();
     }
 
     private Optional<Document> firstRowCut(List<List<@Nullable Object>> rows, long total) {

@@ -63,15 +63,15 @@ final class Profile implements RowSink {
             profile.notes.add("The figures are of the first " + profile.rows
                     + " rows that the engine read, not of a random sample. Use query for those of the whole table.");
         }
-        PagedAnswer booklet = new PagedAnswer(heading.build(), call.policy().maxBytes());
-        booklet.table(
+        PagedAnswer pages = new PagedAnswer(heading.build(), call.policy().maxBytes());
+        pages.table(
                 "columns",
                 List.of("name", "nulls", "distinct", "min", "max", "commonest", "masked"),
                 IntStream.range(0, profile.columns.size())
                         .mapToObj(column -> profile.figures(column, ports, call.policy()))
                         .toList());
-        profile.notes.forEach(booklet::note);
-        return booklet.page(request.page());
+        profile.notes.forEach(pages::note);
+        return pages.page(request.page());
     }
 
     @Override

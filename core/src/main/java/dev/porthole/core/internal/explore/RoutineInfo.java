@@ -32,7 +32,7 @@ final class RoutineInfo {
         List<Definition> definitions = catalog.definitions(Set.of(kind), itself, List.of());
 
         Redactor redaction = catalog.redaction();
-        PagedAnswer booklet = new PagedAnswer(
+        PagedAnswer pages = new PagedAnswer(
                 Document.builder()
                         .put("schema", routine.name().schema())
                         .put("name", routine.name().name())
@@ -43,8 +43,8 @@ final class RoutineInfo {
         for (int position = 0; position < overloads.size(); position++) {
             Routine overload = overloads.get(position);
             String number = overloads.size() > 1 ? String.valueOf(position + 1) : "";
-            booklet.text("comment" + number, redaction.text(overload.comment()));
-            booklet.table(
+            pages.text("comment" + number, redaction.text(overload.comment()));
+            pages.table(
                     "parameters" + number,
                     List.of("name", "type", "mode", "default"),
                     overload.parameters().stream()
@@ -54,14 +54,14 @@ final class RoutineInfo {
                                     parameter.mode(),
                                     redaction.text(parameter.defaultValue())))
                             .toList());
-            booklet.text("returns" + number, redaction.text(overload.returns()));
+            pages.text("returns" + number, redaction.text(overload.returns()));
             for (Definition definition : definitions) {
                 if (definition.label().equals(overload.overload())) {
-                    booklet.text("definition" + number, catalog.textOf(definition, booklet::note));
+                    pages.text("definition" + number, catalog.textOf(definition, pages::note));
                 }
             }
         }
-        return booklet.page(request.page());
+        return pages.page(request.page());
     }
 
     /** Such as {@code (film integer, OUT copies integer) -> boolean}. */

@@ -111,10 +111,10 @@ final class Search {
 
     private Answer listed(List<Found> found, boolean withLines) {
         int maxBytes = catalog.call().policy().maxBytes();
-        PagedList listing = withLines
+        PagedList list = withLines
                 ? new PagedList(request, maxBytes, "type", "schema", "name", "part", "detail", "line")
                 : new PagedList(request, maxBytes, "type", "schema", "name", "column", "detail");
-        return listing.noting(notes)
+        return list.noting(notes)
                 .of(
                         request.pageOf(found),
                         each -> Rows.of(

@@ -58,7 +58,7 @@ final class TableInfo {
 
     Answer answer() {
         Summary summary = catalog.summaries(List.of(table)).getOrDefault(table.name(), Summary.UNKNOWN);
-        PagedAnswer booklet = new PagedAnswer(
+        PagedAnswer pages = new PagedAnswer(
                 Document.builder()
                         .put("schema", table.name().schema())
                         .put("name", table.name().name())
@@ -66,24 +66,24 @@ final class TableInfo {
                         .putIfAny("estimatedRows", summary.rows())
                         .build(),
                 catalog.call().policy().maxBytes());
-        booklet.text("comment", shown(summary.comment()));
-        booklet.text("partitioning", shown(summary.partitioning()));
-        addColumns(booklet);
-        addIndexes(booklet);
-        addForeignKeys(booklet);
-        addUsers(booklet);
-        addDefinitions(booklet);
+        pages.text("comment", shown(summary.comment()));
+        pages.text("partitioning", shown(summary.partitioning()));
+        addColumns(pages);
+        addIndexes(pages);
+        addForeignKeys(pages);
+        addUsers(pages);
+        addDefinitions(pages);
         if (columns.isEmpty() && Kind.VIEWS.contains(table.kind())) {
-            booklet.note("Its columns cannot be read: something that it uses may have been dropped.");
+            pages.note("Its columns cannot be read: something that it uses may have been dropped.");
         }
         if (!summary.readable()) {
-            booklet.note("This login cannot query it: that needs GRANT SELECT on it, and USAGE on its schema.");
+            pages.note("This login cannot query it: that needs GRANT SELECT on it, and USAGE on its schema.");
         }
-        catalog.gaps(Gap.Topic.DEFINITIONS).forEach(booklet::note);
-        return booklet.page(request.page());
+        catalog.gaps(Gap.Topic.DEFINITIONS).forEach(pages::note);
+        return pages.page(request.page());
     }
 
-    private void addColumns(PagedAnswer booklet) {
+    private void addColumns(PagedAnswer pages) {
         Map<String, String> marks = marks();
         List<List<@Nullable Object>> rows = new ArrayList<>();
         for (Column column : columns) {
@@ -99,8 +99,7 @@ final class TableInfo {
                     masked,
                     shown(column.comment())));
         }
-        booklet.table(
-                "columns", List.of("name", "type", "nullable", "default", "generated", "masked", "comment"), rows);
+        pages.table("columns", List.of("name", "type", "nullable", "default", "generated", "masked", "comment"), rows);
     }
 
     /** A sensitive column's literal default is what its rows hold, such as everyone's first password. */
@@ -125,8 +124,8 @@ final class TableInfo {
         return marks;
     }
 
-    private void addIndexes(PagedAnswer booklet) {
-        booklet.table(
+    private void addIndexes(PagedAnswer pages) {
+        pages.table(
                 "indexes",
                 List.of("name", "key", "columns", "include", "where", "method"),
                 catalog.indexes(itself).stream()
@@ -141,9 +140,9 @@ final class TableInfo {
                         .toList());
     }
 
-    private void addForeignKeys(PagedAnswer booklet) {
+    private void addForeignKeys(PagedAnswer pages) {
         List<ForeignKey> keys = catalog.foreignKeys(itself);
-        booklet.table(
+        pages.table(
                 "foreignKeys",
                 List.of("name", "columns", "references", "onDelete"),
                 keys.stream()
@@ -154,7 +153,7 @@ final class TableInfo {
                                 spelling.of(key.to(), key.toColumns()),
                                 key.onDelete()))
                         .toList());
-        booklet.table(
+        pages.table(
                 "referencedBy",
                 List.of("name", "from", "columns", "onDelete"),
                 keys.stream()
@@ -167,8 +166,8 @@ final class TableInfo {
                         .toList());
     }
 
-    private void addUsers(PagedAnswer booklet) {
-        booklet.table(
+    private void addUsers(PagedAnswer pages) {
+        pages.table(
                 "usedBy",
                 List.of("type", "name"),
                 catalog.users(table.name()).stream()
@@ -180,7 +179,7 @@ final class TableInfo {
                         .toList());
     }
 
-    private void addDefinitions(PagedAnswer booklet) {
+    private void addDefinitions(PagedAnswer pages) {
         List<List<@Nullable Object>> checks = new ArrayList<>();
         List<List<@Nullable Object>> triggers = new ArrayList<>();
         String own = null;
@@ -188,13 +187,13 @@ final class TableInfo {
             String name = definition.label().isEmpty() ? null : definition.label();
             switch (definition.kind()) {
                 case CHECK -> checks.add(Rows.of(name, shown(definition.text())));
-                case TRIGGER -> triggers.add(Rows.of(name, catalog.textOf(definition, booklet::note)));
-                default -> own = catalog.textOf(definition, booklet::note);
+                case TRIGGER -> triggers.add(Rows.of(name, catalog.textOf(definition, pages::note)));
+                default -> own = catalog.textOf(definition, pages::note);
             }
         }
-        booklet.table("checks", List.of("name", "condition"), checks);
-        booklet.table("triggers", List.of("name", "definition"), triggers);
-        booklet.text(table.kind() == Kind.SYNONYM ? "standsFor" : "definition", own);
+        pages.table("checks", List.of("name", "condition"), checks);
+        pages.table("triggers", List.of("name", "definition"), triggers);
+        pages.text(table.kind() == Kind.SYNONYM ? "standsFor" : "definition", own);
     }
 
     private @Nullable String shown(@Nullable String text) {

@@ -1,4 +1,4 @@
-/** Discovery: what is in a database, and what a mistaken name probably meant. */
+/** The actions of {@code explore} that describe what is in a database. */
 @NullMarked
 package dev.porthole.core.internal.explore;
 

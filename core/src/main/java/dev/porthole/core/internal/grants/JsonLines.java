@@ -12,7 +12,7 @@ final class JsonLines {
     /** What stands before each value: a comma or the brace, and the key. */
     private final String[] keys;
 
-    /** A JSON reader keeps one value for each key, so a repeated name gets a number, and {@code notes} hears of it. */
+    /** A JSON reader keeps one value for each key, so a repeated name gets a number, with a note. */
     JsonLines(List<String> names, Consumer<String> notes) {
         Set<String> taken = new HashSet<>(names);
         Set<String> seen = new HashSet<>();

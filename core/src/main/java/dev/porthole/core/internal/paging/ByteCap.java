@@ -5,7 +5,7 @@ import dev.porthole.core.answer.Format;
 import java.util.Optional;
 import java.util.function.IntFunction;
 
-/** Holds an answer to {@code maxBytes}, measured on the very text that is sent. */
+/** Keeps an answer within {@code maxBytes}, measured on the text that is sent. */
 public final class ByteCap {
     private ByteCap() {}
 

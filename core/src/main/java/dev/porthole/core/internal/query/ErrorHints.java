@@ -24,7 +24,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 
-/** Adds the nearest real names, or this dialect's way of saying it, to a failed query's error. */
+/** Adds the nearest real names, and corrections of another engine's syntax, to a failed query's hint. */
 public final class ErrorHints {
     private static final Set<ErrorCode> MISTAKES =
             Set.of(ErrorCode.SQL_ERROR, ErrorCode.NOT_FOUND, ErrorCode.NOT_ALLOWED, ErrorCode.INVALID_REQUEST);

@@ -1,4 +1,4 @@
-/** Running a query and shaping its answer. */
+/** Running a query, shaping its answer, and the hints for one that fails. */
 @NullMarked
 package dev.porthole.core.internal.query;
 

@@ -19,7 +19,7 @@ public interface Catalog {
     /** Objects of these kinds, which are all routines or all not, in a stable order. Overloads are one object. */
     List<CatalogObject> objects(Set<Kind> kinds, NameFilter filter);
 
-    /** A stretch of {@link #objects}, cut on the server. Counting the rest may take a second query. */
+    /** A page of {@link #objects}, cut on the server. Counting the rest may take a second query. */
     Slice<CatalogObject> objects(Set<Kind> kinds, NameFilter filter, long offset, int limit);
 
     Map<ObjectName, Summary> summaries(List<CatalogObject> tables);

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 public record NameFilter(List<String> schemas, List<String> names, Match match) {
     public static final NameFilter ALL = new NameFilter(List.of(), List.of(), Match.EXACT);
 
-    /** How an object's name is held against {@code names}. */
+    /** How an object's name is matched with {@code names}. */
     public enum Match {
         EXACT,
         ANY_CASE,

@@ -27,16 +27,16 @@ class PagedAnswerTest {
             String text = IntStream.range(0, 1 + random.nextInt(60))
                     .mapToObj(i -> "é\"😀\u0001".repeat(1 + random.nextInt(i % 9 == 0 ? 500 : 5)))
                     .collect(joining("\n"));
-            PagedAnswer booklet = new PagedAnswer(HEADING, maxBytes);
-            booklet.table("columns", List.of("name", "position"), rows);
-            booklet.text("definition", text);
-            booklet.note("A note on every page.");
+            PagedAnswer pages = new PagedAnswer(HEADING, maxBytes);
+            pages.table("columns", List.of("name", "position"), rows);
+            pages.text("definition", text);
+            pages.note("A note on every page.");
 
             List<Object> seenRows = new ArrayList<>();
             StringBuilder seenText = new StringBuilder();
             boolean more = true;
             for (int number = 1; more; number++) {
-                Answer page = booklet.page(number);
+                Answer page = pages.page(number);
                 assertThat(page.toJson().getBytes(UTF_8)).hasSizeLessThanOrEqualTo(maxBytes);
                 if (page.fields().get("columns") instanceof Answer table) {
                     seenRows.addAll((List<?>) table.fields().get("rows"));
@@ -51,14 +51,14 @@ class PagedAnswerTest {
 
     @Test
     void aLongDefinitionIsPagedByLine() {
-        PagedAnswer booklet = new PagedAnswer(HEADING, 50_000);
-        booklet.text(
+        PagedAnswer pages = new PagedAnswer(HEADING, 50_000);
+        pages.text(
                 "definition",
                 IntStream.rangeClosed(1, 402).mapToObj(i -> "line " + i).collect(joining("\r\n")));
-        assertThat(booklet.page(2).fields())
+        assertThat(pages.page(2).fields())
                 .containsEntry("definition", "line 401\nline 402")
                 .containsEntry("definitionLines", "401-402 of 402")
                 .containsEntry("hasMore", false);
-        assertThatThrownBy(() -> booklet.page(3)).hasMessage("There is no page 3.");
+        assertThatThrownBy(() -> pages.page(3)).hasMessage("There is no page 3.");
     }
 }

@@ -52,7 +52,7 @@ public final class References {
 
         Set<String> local = new HashSet<>(ROWS_OF_A_TRIGGER);
         found(COMMON_TABLE, 1, sql).forEach(name -> local.add(lower(QuotedNames.unquoted(name))));
-        Stream<TypedName> due = whereAnObjectIsDue(dialect, sql)
+        Stream<TypedName> due = inObjectPositions(dialect, sql)
                 .filter(name -> name.schema() != null
                         || name.database() != null
                         || !(listed.names().contains(lower(name.name())) || local.contains(lower(name.name()))));
@@ -71,8 +71,8 @@ public final class References {
                 .toList();
     }
 
-    /** The names that stand where an object is due, in the text as it is and without its strings and comments. */
-    static Stream<TypedName> whereAnObjectIsDue(Dialect dialect, String sql) {
+    /** The names that stand where an object is expected, in the text as it is and without its strings and comments. */
+    static Stream<TypedName> inObjectPositions(Dialect dialect, String sql) {
         StringBuilder code = new StringBuilder();
         int copied = 0;
         for (Token token : Lexer.tokens(new LenientDialect(dialect, true), sql)) {
@@ -106,12 +106,12 @@ public final class References {
             end = token.isName() && dotted.region(token.start(), sql.length()).lookingAt() ? dotted.end() : token.end();
             String current =
                     token.kind() == Token.Kind.SYMBOL ? token.value() : end == token.end() ? token.keyword() : "";
-            boolean tableIsDue = inList && (previous.equals(",") || previous.equals("("));
+            boolean expectsTable = inList && (previous.equals(",") || previous.equals("("));
             boolean forXmlOrJson = current.equals("FOR")
                     && (tokens.at(index + 1).is("XML") || tokens.at(index + 1).is("JSON"));
             if (current.equals("(")) {
                 outer.push(inList);
-                inList = tableIsDue || previous.equals("FROM") || previous.equals("JOIN");
+                inList = expectsTable || previous.equals("FROM") || previous.equals("JOIN");
             } else if (current.equals(")")) {
                 inList = outer.isEmpty() ? inList : outer.pop();
             } else if (current.equals("FROM")) {
@@ -119,7 +119,7 @@ public final class References {
             } else if (current.equals(";") || AFTER_THE_TABLES.contains(current) || forXmlOrJson) {
                 inList = false;
                 end = forXmlOrJson ? tokens.get(index + 1).end() : end;
-            } else if (tableIsDue && token.isName()) {
+            } else if (expectsTable && token.isName()) {
                 names.add(sql.substring(token.start(), end));
             }
             previous = current;

@@ -24,7 +24,7 @@ class ReferencesTest {
             AFTER UPDATE AS SELECT CONVERT(x USING utf8mb4) FROM a JOIN b USING (x, y) | a;b
             """)
     void findsEveryObjectAndNoColumn(String sql, String names) {
-        assertThat(References.whereAnObjectIsDue(Engines.parts(Engine.SQLSERVER).dialect(), sql)
+        assertThat(References.inObjectPositions(Engines.parts(Engine.SQLSERVER).dialect(), sql)
                         .map(TypedName::name))
                 .containsOnly(names.split(";", -1));
     }

@@ -1,0 +1,24 @@
+package dev.porthole.cli;
+
+import com.google.inject.Inject;
+import dev.porthole.core.Porthole;
+import dev.porthole.core.answer.Answer;
+import java.util.function.Function;
+
+/** What every command is given. Guice fills in these fields, and picocli those of the options. */
+abstract class Subcommand {
+    @Inject
+    Invocation invocation;
+
+    @Inject
+    Terminal terminal;
+
+    @Inject
+    Printer printer;
+
+    final Answer callWithProgress(Function<Porthole, Answer> call) {
+        try (ProgressLine progress = new ProgressLine(terminal)) {
+            return invocation.call(progress, call);
+        }
+    }
+}
