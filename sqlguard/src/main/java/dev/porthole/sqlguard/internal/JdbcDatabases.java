@@ -12,6 +12,7 @@ import dev.porthole.core.spi.SqlChecker;
 import dev.porthole.sqlguard.internal.backup.DumpBackups;
 import dev.porthole.sqlguard.internal.catalog.JdbcCatalog;
 import dev.porthole.sqlguard.internal.diagnose.JdbcDiagnostics;
+import dev.porthole.sqlguard.internal.engine.EngineParts;
 import dev.porthole.sqlguard.internal.gate.Gate;
 import dev.porthole.sqlguard.internal.jdbc.Sessions;
 import dev.porthole.sqlguard.internal.query.JdbcQueryRunner;
@@ -49,8 +50,10 @@ public final class JdbcDatabases implements Databases {
 
     @Override
     public Catalogs catalogs() {
-        return call ->
-                new JdbcCatalog(sessions, gate, Engines.parts(call.engine()).catalog(), call);
+        return call -> {
+            EngineParts engine = Engines.parts(call.engine());
+            return new JdbcCatalog(sessions, gate, engine, engine.catalog(), call);
+        };
     }
 
     @Override

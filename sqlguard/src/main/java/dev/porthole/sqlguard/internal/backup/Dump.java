@@ -9,6 +9,7 @@ import dev.porthole.sqlguard.internal.jdbc.Sessions;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
@@ -50,8 +51,13 @@ public final class Dump {
         return request;
     }
 
-    public Sessions sessions() {
-        return sessions;
+    public <T> T read(Sessions.Work<T> work) {
+        return sessions.read(call, work);
+    }
+
+    /** Where a program reaches the server. */
+    public InetSocketAddress address() {
+        return sessions.address(call);
     }
 
     /** The file or folder to make. */

@@ -8,7 +8,6 @@ import dev.porthole.core.spi.catalog.ForeignKey;
 import dev.porthole.core.spi.catalog.Gap;
 import dev.porthole.core.spi.catalog.Index;
 import dev.porthole.core.spi.catalog.Kind;
-import dev.porthole.sqlguard.internal.jdbc.Jdbc;
 import dev.porthole.sqlguard.internal.jdbc.Session;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -113,16 +112,6 @@ public interface CatalogQueries {
                 .map(pattern -> Sql.of(lowered(expression) + " LIKE {} ESCAPE '!'", pattern))
                 .toList();
         return Sql.of("({})", Sql.joined(all ? " AND " : " OR ", each));
-    }
-
-    /** An identifier in quotes. */
-    default String quoted(String identifier) {
-        return Jdbc.quote('"', identifier, '"');
-    }
-
-    /** Whether an identifier has to be quoted to keep its capitals. */
-    default boolean foldsToLowerCase() {
-        return false;
     }
 
     default String lengthFunction() {

@@ -22,6 +22,8 @@ import dev.porthole.core.spi.catalog.Terms;
 import dev.porthole.sqlguard.internal.gate.Gate;
 import dev.porthole.sqlguard.internal.jdbc.Session;
 import dev.porthole.sqlguard.internal.jdbc.Sessions;
+import dev.porthole.sqlguard.internal.parse.ParseParts;
+import dev.porthole.sqlguard.internal.sql.Grammar;
 import java.sql.SQLException;
 import java.util.EnumSet;
 import java.util.HashMap;
@@ -45,14 +47,16 @@ public final class JdbcCatalog implements Catalog {
     private final Sessions sessions;
     private final Gate gate;
     private final Call call;
+    private final ParseParts syntax;
     private final CatalogQueries engine;
     private @Nullable CatalogRows rows;
     private @Nullable Denied denied;
 
-    public JdbcCatalog(Sessions sessions, Gate gate, CatalogQueries engine, Call call) {
+    public JdbcCatalog(Sessions sessions, Gate gate, ParseParts syntax, CatalogQueries engine, Call call) {
         this.sessions = sessions;
         this.gate = gate;
         this.call = call;
+        this.syntax = syntax;
         this.engine = engine;
     }
 
@@ -224,7 +228,10 @@ public final class JdbcCatalog implements Catalog {
 
     @Override
     public String spell(String identifier) {
-        return Identifiers.isPlain(identifier, !engine.foldsToLowerCase()) ? identifier : engine.quoted(identifier);
+        boolean keepsCapitals = syntax.grammar().folding() != Grammar.Folding.LOWERS_UNQUOTED;
+        return Identifiers.isPlain(identifier, keepsCapitals)
+                ? identifier
+                : syntax.quoting().name(identifier);
     }
 
     private CatalogRows rows() {

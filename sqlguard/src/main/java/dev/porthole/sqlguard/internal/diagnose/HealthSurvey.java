@@ -51,9 +51,8 @@ public final class HealthSurvey {
 
     /** The version, and the name of the database. This comes first. */
     public void server(String sql) throws SQLException {
-        List<String> server = session.list(
-                        sql, row -> List.of(row.getString(1), requireNonNullElse(row.getString(2), "")))
-                .get(0);
+        List<String> server =
+                session.first(sql, row -> List.of(row.getString(1), requireNonNullElse(row.getString(2), "")));
         version = server.get(0);
         database = server.get(1);
     }

@@ -17,6 +17,7 @@ import dev.porthole.sqlguard.internal.relation.Sampling;
 import dev.porthole.sqlguard.internal.script.ScriptLookup;
 import dev.porthole.sqlguard.internal.script.ScriptParts;
 import dev.porthole.sqlguard.internal.script.Writing;
+import dev.porthole.sqlguard.internal.sql.Quoting;
 import java.util.function.Supplier;
 
 /**
@@ -25,6 +26,7 @@ import java.util.function.Supplier;
  */
 public record EngineParts(
         String driver,
+        Quoting quoting,
         Supplier<GuardedDialect> newDialect,
         Supplier<Connector> newConnector,
         Supplier<Reading> newReading,

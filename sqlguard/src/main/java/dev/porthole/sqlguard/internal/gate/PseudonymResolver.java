@@ -98,8 +98,7 @@ final class PseudonymResolver {
             Token token = sql.tokens().get(index);
             Object value = byToken.get(index);
             if (value != null) {
-                String literal =
-                        value instanceof String real ? engine.semantics().literal(real) : Cells.text(value);
+                String literal = value instanceof String real ? engine.quoting().string(real) : Cells.text(value);
                 text.append(sql.source(), copied, token.start())
                         .append(' ')
                         .append(literal)

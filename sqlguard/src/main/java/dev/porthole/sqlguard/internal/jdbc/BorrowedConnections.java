@@ -2,7 +2,6 @@ package dev.porthole.sqlguard.internal.jdbc;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.porthole.core.Engine;
 import dev.porthole.core.PortholeException;
 import dev.porthole.core.spi.Call;
 import java.sql.Connection;
@@ -13,22 +12,19 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Function;
 import javax.sql.DataSource;
 
 /** Connections from a library user's own data sources. Each goes back in the state that it came in. */
 final class BorrowedConnections implements ConnectionSource {
-    private final Function<Engine, JdbcParts> engines;
     private final Map<String, DataSource> sources;
     private final Map<String, ConnectionLimiter> limiters = new ConcurrentHashMap<>();
 
-    BorrowedConnections(Map<String, DataSource> sources, Function<Engine, JdbcParts> engines) {
-        this.engines = engines;
+    BorrowedConnections(Map<String, DataSource> sources) {
         this.sources = Map.copyOf(sources);
     }
 
     @Override
-    public Lease lease(Call call) {
+    public Lease lease(Call call, Connector connector) {
         if (!Objects.equals(call.database(), call.endpoint().database())) {
             throw PortholeException.invalid(
                     "A data source leads to one database, so database cannot be chosen.",
@@ -41,7 +37,7 @@ final class BorrowedConnections implements ConnectionSource {
         Deque<Connector.Undo> undo = new ArrayDeque<>();
         undo.push(limiter::release);
         try {
-            return borrow(call, requireNonNull(sources.get(name)), undo);
+            return borrow(call, connector, requireNonNull(sources.get(name)), undo);
         } catch (SQLException error) {
             undoAll(undo);
             throw ConnectFailures.failed(
@@ -54,8 +50,8 @@ final class BorrowedConnections implements ConnectionSource {
         }
     }
 
-    private Lease borrow(Call call, DataSource source, Deque<Connector.Undo> undo) throws SQLException {
-        Connector connector = engines.apply(call.engine()).connector();
+    private static Lease borrow(Call call, Connector connector, DataSource source, Deque<Connector.Undo> undo)
+            throws SQLException {
         Connection connection = source.getConnection();
         undo.push(connection::close);
         if (connector.inTransaction(connection)) {

@@ -54,9 +54,4 @@ public final class Jdbc {
         }
         return rows;
     }
-
-    /** Text between two quote marks, with the closing one doubled inside. */
-    public static String quote(char open, String text, char close) {
-        return open + text.replace(String.valueOf(close), "" + close + close) + close;
-    }
 }

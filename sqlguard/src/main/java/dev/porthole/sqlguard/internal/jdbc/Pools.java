@@ -1,28 +1,24 @@
 package dev.porthole.sqlguard.internal.jdbc;
 
-import dev.porthole.core.Engine;
 import dev.porthole.core.env.Environment;
 import dev.porthole.core.spi.Call;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** The pools of all environments. An environment whose settings have changed gets new ones. */
 final class Pools implements ConnectionSource {
-    private final Function<Engine, JdbcParts> engines;
     private final ConnectionFactory factory;
     private final Map<String, EnvironmentPool> byName = new ConcurrentHashMap<>();
 
-    Pools(ConnectionFactory factory, Function<Engine, JdbcParts> engines) {
-        this.engines = engines;
+    Pools(ConnectionFactory factory) {
         this.factory = factory;
     }
 
     @Override
-    public Lease lease(Call call) {
+    public Lease lease(Call call, Connector connector) {
         Environment environment = call.environment();
-        Object identity = engines.apply(call.engine()).connector().identity(call.endpoint());
+        Object identity = connector.identity(call.endpoint());
         EnvironmentPool pool = byName.get(environment.name());
         if (pool == null || !pool.serves(environment, identity)) {
             pool = byName.compute(

@@ -89,6 +89,11 @@ public final class Session {
         }
     }
 
+    /** As {@link #list}, for a query that always gives a row. */
+    public <T> T first(String sql, RowMapper<T> mapper, @Nullable Object... parameters) throws SQLException {
+        return list(sql, mapper, parameters).get(0);
+    }
+
     /** Runs one of Porthole's own statements that has no result. */
     public void run(String sql) throws SQLException {
         try (Statement statement = connection().createStatement()) {

@@ -44,20 +44,20 @@ public final class Sessions implements AutoCloseable {
     public Sessions(Function<Engine, JdbcParts> engines) {
         this.engines = engines;
         factory = new ConnectionFactory(engines);
-        source = new Pools(factory, engines);
+        source = new Pools(factory);
     }
 
     /** Borrows from a data source for each environment, by its name. */
     public Sessions(Function<Engine, JdbcParts> engines, Map<String, DataSource> dataSources) {
         this.engines = engines;
         factory = new ConnectionFactory(engines);
-        source = new BorrowedConnections(dataSources, engines);
+        source = new BorrowedConnections(dataSources);
     }
 
     /** Runs {@code work} on a pooled read-only connection in auto-commit mode. It runs again if that turns out dead. */
     public <T> T read(Call call, Work<T> work) {
         for (boolean first = true; ; first = false) {
-            Session session = begin(call, () -> source.lease(call));
+            Session session = begin(call, () -> lease(call));
             long started = System.nanoTime();
             try {
                 return run(session, work);
@@ -96,7 +96,7 @@ public final class Sessions implements AutoCloseable {
     /** Signs in afresh, since a pooled connection says nothing of the password as it is now. */
     public ServerReport test(Call call) {
         Supplier<Lease> fresh =
-                source instanceof Pools ? () -> factory.open(call, Connector.Use.READ) : () -> source.lease(call);
+                source instanceof Pools ? () -> factory.open(call, Connector.Use.READ) : () -> lease(call);
         return once(call, fresh, session -> {
             Connector.ServerFacts facts = session.connector().describe(session);
             long started = System.nanoTime();
@@ -118,6 +118,10 @@ public final class Sessions implements AutoCloseable {
         return endpoint.effectiveTls().equals(Optional.of(Endpoint.Tls.VERIFY))
                 ? "verified"
                 : "encrypted, not verified";
+    }
+
+    private Lease lease(Call call) {
+        return source.lease(call, engines.apply(call.engine()).connector());
     }
 
     private <T> T once(Call call, Supplier<Lease> lease, Work<T> work) {

@@ -27,9 +27,6 @@ public interface Semantics {
     /** What a {@code SHOW} or {@code DESCRIBE} that the guard has passed tells of. */
     Report report(TokenList statement);
 
-    /** A string literal that the engine reads as exactly this text. */
-    String literal(String text);
-
     Wording wording();
 
     /**

@@ -4,6 +4,7 @@ import dev.porthole.core.answer.Cells;
 import dev.porthole.sqlguard.internal.jdbc.InternalRead;
 import dev.porthole.sqlguard.internal.jdbc.Session;
 import dev.porthole.sqlguard.internal.jdbc.Values;
+import dev.porthole.sqlguard.internal.sql.Quoting;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -28,6 +29,7 @@ public final class SampleQuery {
     private static final int SECONDS = 2;
 
     private final Sampling sampling;
+    private final Quoting quoting;
     private final Values values;
     private final Relation relation;
     private final List<Relation.Attribute> attributes;
@@ -50,6 +52,7 @@ public final class SampleQuery {
 
     public SampleQuery(CatalogFacts facts, Relation relation, List<Relation.Attribute> attributes, boolean keyValues) {
         this.sampling = facts.parts().sampling();
+        this.quoting = facts.parts().quoting();
         this.values = facts.values();
         this.relation = relation;
         this.attributes = attributes;
@@ -65,7 +68,7 @@ public final class SampleQuery {
     Rows run(Session session, boolean inScript) throws SQLException {
         String newest = relation.attributes().stream()
                 .filter(attribute -> attribute.key() && attribute.readable())
-                .map(key -> " ORDER BY t." + sampling.quoted(key.name()) + " DESC")
+                .map(key -> " ORDER BY t." + quoting.name(key.name()) + " DESC")
                 .findFirst()
                 .orElse("");
         String sql = "SELECT * FROM (" + select(Part.OLDEST, limit, "") + ") oldest"
@@ -101,8 +104,8 @@ public final class SampleQuery {
         for (int index = 0; index < attributes.size(); index++) {
             Relation.Attribute attribute = attributes.get(index);
             int length = part == Part.LONG ? LONG_CHARACTERS : CHARACTERS;
-            list.append(", " + sampling.cell("t." + sampling.quoted(attribute.name()), attribute.type(), length)
-                    + " AS c" + index);
+            list.append(", " + sampling.cell("t." + quoting.name(attribute.name()), attribute.type(), length) + " AS c"
+                    + index);
         }
         return sampling.firstRows(rows, list.toString(), "FROM " + sampling.qualified(relation.name()) + " t" + order);
     }

@@ -7,8 +7,6 @@ import java.sql.Statement;
 /** How an engine is asked for a few rows of a table. */
 public interface Sampling {
 
-    String quoted(String name);
-
     String qualified(ObjectName table);
 
     /** Whether a column of this type can hold something sensitive. */

@@ -288,9 +288,4 @@ final class MySqlCatalog implements CatalogQueries {
     public String lowered(String expression) {
         return "LOWER(CONVERT(" + expression + " USING utf8mb4)) COLLATE utf8mb4_bin";
     }
-
-    @Override
-    public String quoted(String identifier) {
-        return '`' + identifier.replace("`", "``") + '`';
-    }
 }

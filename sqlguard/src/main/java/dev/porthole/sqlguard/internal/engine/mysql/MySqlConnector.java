@@ -1,5 +1,6 @@
 package dev.porthole.sqlguard.internal.engine.mysql;
 
+import static dev.porthole.sqlguard.internal.engine.mysql.MySqlEngine.QUOTING;
 import static java.util.stream.Collectors.joining;
 
 import dev.porthole.core.PortholeException;
@@ -10,6 +11,7 @@ import dev.porthole.sqlguard.internal.jdbc.Connector;
 import dev.porthole.sqlguard.internal.jdbc.Jdbc;
 import dev.porthole.sqlguard.internal.jdbc.Session;
 import dev.porthole.sqlguard.internal.jdbc.Values;
+import dev.porthole.sqlguard.internal.sql.Quoting;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -136,7 +138,7 @@ final class MySqlConnector implements Connector {
         for (int i = 0; i < names.size(); i++) {
             before.put(
                     names.get(i),
-                    values.get(i).matches("[\\d.]+") ? values.get(i) : Jdbc.quote('\'', values.get(i), '\''));
+                    values.get(i).matches("[\\d.]+") ? values.get(i) : Quoting.STANDARD.string(values.get(i)));
         }
         return () -> set(connection, before);
     }
@@ -201,7 +203,7 @@ final class MySqlConnector implements Connector {
                 session.list("SHOW GRANTS", row -> row.getString(1)).stream().anyMatch(WRITING_GRANT.asPredicate());
         List<String> readOnlyLogin = List.of(
                 "CREATE USER porthole@'%' IDENTIFIED BY '<choose one>';",
-                "GRANT SELECT, SHOW VIEW ON " + (database == null ? "*" : Jdbc.quote('`', database, '`'))
+                "GRANT SELECT, SHOW VIEW ON " + (database == null ? "*" : QUOTING.name(database))
                         + ".* TO porthole@'%';",
                 isMariaDb(connection)
                         ? "GRANT SELECT ON mysql.proc TO porthole@'%';"

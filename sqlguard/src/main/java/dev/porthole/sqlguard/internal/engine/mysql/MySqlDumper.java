@@ -58,17 +58,8 @@ final class MySqlDumper implements Dumper {
 
     @Override
     public void dump(Dump dump) throws IOException {
-        Server server = dump.sessions()
-                .read(
-                        dump.call(),
-                        session -> session.list(
-                                        SERVER,
-                                        row -> new Server(
-                                                row.getString(1),
-                                                row.getBoolean(2),
-                                                row.getBoolean(3),
-                                                row.getBoolean(4)))
-                                .get(0));
+        Server server = dump.read(session -> session.first(
+                SERVER, row -> new Server(row.getString(1), row.getBoolean(2), row.getBoolean(3), row.getBoolean(4))));
         String database = server.database();
         if (database == null) {
             throw PortholeException.badSetting(
@@ -109,10 +100,7 @@ final class MySqlDumper implements Dumper {
         String generated = """
                 SELECT 1 FROM information_schema.columns
                 WHERE table_schema = database() AND generation_expression <> '' LIMIT 1""";
-        if (!dump.sessions()
-                .read(
-                        dump.call(),
-                        session -> session.list(generated, row -> true).isEmpty())) {
+        if (!dump.read(session -> session.list(generated, row -> true).isEmpty())) {
             throw new PortholeException(
                     ErrorCode.SETUP_REQUIRED,
                     "Only MariaDB's dump program is on the PATH, and MySQL could not restore its generated columns.",
@@ -125,7 +113,7 @@ final class MySqlDumper implements Dumper {
     }
 
     private static List<String> connection(Dump dump) {
-        InetSocketAddress address = dump.sessions().address(dump.call());
+        InetSocketAddress address = dump.address();
         List<String> options = new ArrayList<>(
                 List.of("--protocol=tcp", "--host=" + address.getHostString(), "--port=" + address.getPort()));
         String user = dump.call().endpoint().user();

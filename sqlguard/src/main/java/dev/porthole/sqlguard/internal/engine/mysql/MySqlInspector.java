@@ -62,8 +62,7 @@ final class MySqlInspector implements Inspector {
         Plan.Step root = plan.steps().get(0);
         // Before 11.0 MariaDB gives a cost only here, and only for a query with no subquery.
         double cost = root.cost() == null
-                ? session.list("SHOW SESSION STATUS LIKE 'Last_query_cost'", row -> row.getDouble(2))
-                        .get(0)
+                ? session.first("SHOW SESSION STATUS LIKE 'Last_query_cost'", row -> row.getDouble(2))
                 : 0;
         List<Plan.Step> steps = new ArrayList<>(plan.steps());
         steps.set(0, cost > 0 ? root.withCost(cost) : root);
@@ -80,22 +79,16 @@ final class MySqlInspector implements Inspector {
         Session session = survey.session();
         survey.server(
                 "SELECT IF(VERSION() LIKE '%MariaDB%', CONCAT('MariaDB ', SUBSTRING_INDEX(VERSION(), '-', 1)), CONCAT('MySQL ', VERSION())), DATABASE()");
-        Server server = session.list(
-                        """
+        Server server = session.first(
+                """
                         SELECT VERSION() LIKE '%MariaDB%', VERSION() LIKE '5.%', @@performance_schema,
                           DATABASE() IS NOT NULL, @@lower_case_table_names > 0""",
-                        row -> new Server(
-                                row.getBoolean(1),
-                                row.getBoolean(2),
-                                row.getBoolean(3),
-                                row.getBoolean(4),
-                                row.getBoolean(5)))
-                .get(0);
+                row -> new Server(
+                        row.getBoolean(1), row.getBoolean(2), row.getBoolean(3), row.getBoolean(4), row.getBoolean(5)));
         String account = account(session);
         String performanceGrant = "GRANT SELECT ON performance_schema.* TO " + account;
         surveySessions(survey, server, "GRANT PROCESS ON *.* TO " + account, performanceGrant);
-        long open = session.list("SHOW GLOBAL STATUS LIKE 'Threads_connected'", row -> row.getLong(2))
-                .get(0);
+        long open = session.first("SHOW GLOBAL STATUS LIKE 'Threads_connected'", row -> row.getLong(2));
         survey.connections("SELECT " + open + ", @@max_connections", null);
         if (!server.hasDatabase()) {
             survey.note("Name a database to see its size, tables and indexes.");
@@ -130,8 +123,7 @@ final class MySqlInspector implements Inspector {
     }
 
     private static String account(Session session) throws SQLException {
-        String account =
-                session.list("SELECT CURRENT_USER()", row -> row.getString(1)).get(0);
+        String account = session.first("SELECT CURRENT_USER()", row -> row.getString(1));
         int host = account.lastIndexOf('@');
         return "'" + account.substring(0, host) + "'@'" + account.substring(host + 1) + "'";
     }

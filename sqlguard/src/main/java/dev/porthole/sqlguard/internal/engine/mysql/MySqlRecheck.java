@@ -1,10 +1,10 @@
 package dev.porthole.sqlguard.internal.engine.mysql;
 
+import static dev.porthole.sqlguard.internal.engine.mysql.MySqlEngine.QUOTING;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.porthole.core.names.ObjectName;
-import dev.porthole.sqlguard.internal.jdbc.Jdbc;
 import dev.porthole.sqlguard.internal.jdbc.ResultMasks;
 import dev.porthole.sqlguard.internal.jdbc.Session;
 import dev.porthole.sqlguard.internal.relation.Relation;
@@ -34,8 +34,7 @@ record MySqlRecheck(String sql, String expected) implements ResultMasks.Recheck 
     /** Empty for what is not a table, or for one of which the login may read only some columns. */
     static String createStatement(Session session, ObjectName table) throws SQLException {
         try {
-            String created =
-                    session.list(show(table), MySqlRecheck::withoutOptions).get(0);
+            String created = session.first(show(table), MySqlRecheck::withoutOptions);
             return created.startsWith("CREATE TABLE") ? created : "";
         } catch (SQLException error) {
             if (error.getErrorCode() != TABLE_ACCESS_DENIED && error.getErrorCode() != NO_SUCH_TABLE) {
@@ -62,6 +61,6 @@ record MySqlRecheck(String sql, String expected) implements ResultMasks.Recheck 
     }
 
     private static String qualified(ObjectName name) {
-        return Jdbc.quote('`', name.database(), '`') + "." + Jdbc.quote('`', name.name(), '`');
+        return QUOTING.name(name.database(), name.name());
     }
 }

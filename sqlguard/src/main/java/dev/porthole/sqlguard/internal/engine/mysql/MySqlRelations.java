@@ -1,11 +1,11 @@
 package dev.porthole.sqlguard.internal.engine.mysql;
 
+import static dev.porthole.sqlguard.internal.engine.mysql.MySqlEngine.QUOTING;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import dev.porthole.core.names.ObjectName;
-import dev.porthole.sqlguard.internal.jdbc.Jdbc;
 import dev.porthole.sqlguard.internal.jdbc.ResultMasks;
 import dev.porthole.sqlguard.internal.jdbc.Session;
 import dev.porthole.sqlguard.internal.relation.Relation;
@@ -180,7 +180,7 @@ final class MySqlRelations implements RelationLookup {
                 .asKey(row.getString(3).equals(row.getString(9)))
                 .asReadable(privileges.isEmpty() || privileges.contains("select"));
         return "PRI".equals(row.getString(7))
-                ? List.of(column, new Attribute("_rowid", "", true, Jdbc.quote('`', column.name(), '`')))
+                ? List.of(column, new Attribute("_rowid", "", true, QUOTING.name(column.name())))
                 : List.of(column);
     }
 
@@ -193,7 +193,7 @@ final class MySqlRelations implements RelationLookup {
                                 .mapToObj(index -> ROUTINES.formatted(
                                         index,
                                         schema(session, names.get(index)),
-                                        literal(names.get(index).last().text()))))
+                                        QUOTING.string(names.get(index).last().text()))))
                         + NO_LIMIT,
                 row -> functions
                         .computeIfAbsent(names.get(row.getInt(1)), name -> new ArrayList<>())
@@ -259,12 +259,12 @@ final class MySqlRelations implements RelationLookup {
         boolean standard = database(session, name).equalsIgnoreCase("information_schema");
         String table = name.last().text();
         return "table_schema = " + (standard ? "'information_schema'" : schema(session, name)) + " AND table_name = "
-                + literal(standard ? table.toUpperCase(Locale.ROOT) : table);
+                + QUOTING.string(standard ? table.toUpperCase(Locale.ROOT) : table);
     }
 
     private String schema(Session session, QualifiedName name) {
         String database = database(session, name);
-        return database.isEmpty() ? "DATABASE()" : literal(database);
+        return database.isEmpty() ? "DATABASE()" : QUOTING.string(database);
     }
 
     /** Empty for the session's current one, which in a script is whatever its last {@code USE} chose. */
@@ -276,9 +276,5 @@ final class MySqlRelations implements RelationLookup {
 
     private static String union(Stream<String> queries) {
         return queries.collect(joining(" UNION ALL "));
-    }
-
-    private static String literal(String text) {
-        return Jdbc.quote('\'', text.replace("\\", "\\\\"), '\'');
     }
 }

@@ -1,7 +1,8 @@
 package dev.porthole.sqlguard.internal.engine.mysql;
 
+import static dev.porthole.sqlguard.internal.engine.mysql.MySqlEngine.QUOTING;
+
 import dev.porthole.core.names.ObjectName;
-import dev.porthole.sqlguard.internal.jdbc.Jdbc;
 import dev.porthole.sqlguard.internal.lineage.ValueType;
 import dev.porthole.sqlguard.internal.relation.Sampling;
 import dev.porthole.sqlguard.internal.sql.WordList;
@@ -11,13 +12,8 @@ final class MySqlSampling implements Sampling {
     private static final WordList TOO_SMALL = new WordList("tinyint smallint mediumint float double real");
 
     @Override
-    public String quoted(String name) {
-        return Jdbc.quote('`', name, '`');
-    }
-
-    @Override
     public String qualified(ObjectName table) {
-        return quoted(table.database()) + "." + quoted(table.name());
+        return QUOTING.name(table.database(), table.name());
     }
 
     @Override

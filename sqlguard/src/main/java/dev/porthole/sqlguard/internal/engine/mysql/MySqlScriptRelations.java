@@ -1,8 +1,9 @@
 package dev.porthole.sqlguard.internal.engine.mysql;
 
+import static dev.porthole.sqlguard.internal.engine.mysql.MySqlEngine.QUOTING;
+
 import dev.porthole.core.names.ObjectName;
 import dev.porthole.sqlguard.internal.gate.TracedMasks;
-import dev.porthole.sqlguard.internal.jdbc.Jdbc;
 import dev.porthole.sqlguard.internal.jdbc.ResultMasks;
 import dev.porthole.sqlguard.internal.jdbc.Session;
 import dev.porthole.sqlguard.internal.lineage.Report;
@@ -65,11 +66,10 @@ final class MySqlScriptRelations implements ScriptLookup {
 
     /** The temporary table that a name means, if it means one. That hides any other table of the name. */
     static Optional<Relation> temporaryTable(Session session, QualifiedName name) throws SQLException {
-        String table = Jdbc.quote('`', name.last().text(), '`');
-        String written = name.size() > 1 ? Jdbc.quote('`', name.qualifier(1), '`') + "." + table : table;
+        String table = QUOTING.name(name.last().text());
+        String written = name.size() > 1 ? QUOTING.name(name.qualifier(1)) + "." + table : table;
         try {
-            if (!session.list("SHOW CREATE TABLE " + written, row -> row.getString(2))
-                    .get(0)
+            if (!session.first("SHOW CREATE TABLE " + written, row -> row.getString(2))
                     .startsWith("CREATE TEMPORARY")) {
                 return Optional.empty();
             }
@@ -82,8 +82,7 @@ final class MySqlScriptRelations implements ScriptLookup {
         }
         String database = name.size() > 1
                 ? name.qualifier(1)
-                : session.list("SELECT DATABASE() LIMIT 1", row -> row.getString(1))
-                        .get(0);
+                : session.first("SELECT DATABASE() LIMIT 1", row -> row.getString(1));
         List<Attribute> columns = session.list("SHOW COLUMNS FROM " + written, row -> {
             String extra = String.valueOf(row.getString("Extra"));
             boolean computed = extra.contains(" GENERATED");
@@ -131,8 +130,7 @@ final class MySqlScriptRelations implements ScriptLookup {
         if ((!quotes && !escapes) || onlyCounts) {
             return true;
         }
-        String mode = session.list("SELECT @@sql_mode LIMIT 1", row -> row.getString(1))
-                .get(0);
+        String mode = session.first("SELECT @@sql_mode LIMIT 1", row -> row.getString(1));
         return !(quotes && mode.contains("ANSI_QUOTES")) && !(escapes && mode.contains("NO_BACKSLASH"));
     }
 

@@ -1,6 +1,5 @@
 package dev.porthole.sqlguard.internal.engine.mysql;
 
-import dev.porthole.sqlguard.internal.jdbc.Jdbc;
 import dev.porthole.sqlguard.internal.lineage.Operation;
 import dev.porthole.sqlguard.internal.lineage.Operations;
 import dev.porthole.sqlguard.internal.lineage.Report;
@@ -103,11 +102,6 @@ final class MySqlSemantics implements Semantics {
     @Override
     public Report report(TokenList statement) {
         return MySqlReports.of(statement);
-    }
-
-    @Override
-    public String literal(String text) {
-        return Jdbc.quote('\'', text.replace("\\", "\\\\"), '\'');
     }
 
     @Override

@@ -4,8 +4,8 @@ import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.joining;
 
 import dev.porthole.core.BackupRequest;
-import dev.porthole.sqlguard.internal.jdbc.Jdbc;
 import dev.porthole.sqlguard.internal.jdbc.Session;
+import dev.porthole.sqlguard.internal.sql.Quoting;
 import java.sql.SQLException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -31,7 +31,7 @@ final class DumpSelection {
     /** A table that has several parents comes once for each. */
     private record Relation(long id, long parent, String schema, String name, boolean visible) {
         String pattern() {
-            return exactly(schema) + "." + exactly(name);
+            return Quoting.STANDARD.name(schema, name);
         }
     }
 
@@ -47,7 +47,9 @@ final class DumpSelection {
                 ? List.of()
                 : session.list("SELECT nspname FROM pg_namespace", row -> row.getString(1));
         List<String> schemas = request.schemas().stream()
-                .map(schema -> known.contains(schema) && !schema.contains("*") ? exactly(schema) : pattern(schema))
+                .map(schema -> known.contains(schema) && !schema.contains("*")
+                        ? Quoting.STANDARD.name(schema)
+                        : pattern(schema))
                 .toList();
         if (request.tables().isEmpty()) {
             return schemas.stream().map(schema -> "--schema=" + schema).toList();
@@ -130,10 +132,6 @@ final class DumpSelection {
             return name;
         }
         return Pattern.compile("[^.*]+").matcher(name).replaceAll("\"$0\"");
-    }
-
-    private static String exactly(String name) {
-        return Jdbc.quote('"', name, '"');
     }
 
     /** One expression for each part of a pattern, read as {@code psql} reads quotes, case, dots and wildcards. */

@@ -289,9 +289,4 @@ final class PostgresCatalog implements CatalogQueries {
                         + " ((SELECT ARRAY[{}])::text[])",
                 Sql.joined(", ", each));
     }
-
-    @Override
-    public boolean foldsToLowerCase() {
-        return true;
-    }
 }

@@ -11,6 +11,7 @@ import dev.porthole.sqlguard.internal.jdbc.Jdbc;
 import dev.porthole.sqlguard.internal.jdbc.Session;
 import dev.porthole.sqlguard.internal.jdbc.TunnelSocketFactory;
 import dev.porthole.sqlguard.internal.jdbc.Values;
+import dev.porthole.sqlguard.internal.sql.Quoting;
 import java.net.URLEncoder;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -123,7 +124,7 @@ final class PostgresConnector implements Connector {
 
     private static String pinning(String standardStrings, String zone) {
         return "SELECT set_config('standard_conforming_strings', '" + standardStrings
-                + "', false), set_config('TimeZone', " + Jdbc.quote('\'', zone, '\'') + ", false)";
+                + "', false), set_config('TimeZone', " + Quoting.STANDARD.string(zone) + ", false)";
     }
 
     /** PostgreSQL reads a bare offset as POSIX does, with the sign the other way round. */
@@ -155,20 +156,19 @@ final class PostgresConnector implements Connector {
                         .filter(tls -> tls != Endpoint.Tls.OFF)
                         .isPresent()
                 && !session.isBorrowed();
-        return session.list(
-                        FACTS,
-                        row -> new ServerFacts(
-                                row.getString(1),
-                                row.getString(2),
-                                alwaysEncrypted || row.getBoolean(3),
-                                row.getBoolean(4) ? readOnlyLogin(row.getString(2), row.getBoolean(5)) : List.of()))
-                .get(0);
+        return session.first(
+                FACTS,
+                row -> new ServerFacts(
+                        row.getString(1),
+                        row.getString(2),
+                        alwaysEncrypted || row.getBoolean(3),
+                        row.getBoolean(4) ? readOnlyLogin(row.getString(2), row.getBoolean(5)) : List.of()));
     }
 
     private static List<String> readOnlyLogin(String database, boolean hasReadAllRole) {
         return List.of(
                 "CREATE ROLE porthole LOGIN PASSWORD '<choose one>';",
-                "GRANT CONNECT ON DATABASE " + Jdbc.quote('"', database, '"') + " TO porthole;",
+                "GRANT CONNECT ON DATABASE " + Quoting.STANDARD.name(database) + " TO porthole;",
                 hasReadAllRole
                         ? "GRANT pg_read_all_data TO porthole;"
                         : "GRANT USAGE ON SCHEMA public TO porthole; GRANT SELECT ON ALL TABLES IN SCHEMA public TO porthole;",

@@ -54,15 +54,10 @@ final class PostgresDumper implements Dumper {
     @Override
     public void dump(Dump dump) throws IOException {
         // Signing in first gives a wrong password or certificate its usual explanation.
-        Server server = dump.sessions()
-                .read(
-                        dump.call(),
-                        session -> session.list(
-                                        "SELECT current_database(), session_user, current_setting('server_version_num')::int",
-                                        row -> new Server(row.getString(1), row.getString(2), row.getInt(3) / 10_000))
-                                .get(0));
-        List<String> selection =
-                dump.sessions().read(dump.call(), session -> DumpSelection.arguments(session, dump.request()));
+        Server server = dump.read(session -> session.first(
+                "SELECT current_database(), session_user, current_setting('server_version_num')::int",
+                row -> new Server(row.getString(1), row.getString(2), row.getInt(3) / 10_000)));
+        List<String> selection = dump.read(session -> DumpSelection.arguments(session, dump.request()));
         program(dump, server).run(dump, arguments(dump, selection));
     }
 
@@ -106,7 +101,7 @@ final class PostgresDumper implements Dumper {
 
     private static Map<String, String> variables(Dump dump, Server server) throws IOException {
         Endpoint endpoint = dump.call().endpoint();
-        InetSocketAddress address = dump.sessions().address(dump.call());
+        InetSocketAddress address = dump.address();
         Map<String, String> variables = new HashMap<>(Map.of(
                 "PGHOST", endpoint.host(),
                 "PGPORT", String.valueOf(address.getPort()),

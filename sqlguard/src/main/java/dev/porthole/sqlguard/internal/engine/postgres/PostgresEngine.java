@@ -1,11 +1,13 @@
 package dev.porthole.sqlguard.internal.engine.postgres;
 
 import dev.porthole.sqlguard.internal.engine.EngineParts;
+import dev.porthole.sqlguard.internal.sql.Quoting;
 
 /** The parts of PostgreSQL. */
 public final class PostgresEngine {
     public static final EngineParts PARTS = new EngineParts(
             "org.postgresql:postgresql",
+            Quoting.STANDARD,
             () -> new PostgresDialect(),
             () -> new PostgresConnector(),
             () -> new PostgresReading(),

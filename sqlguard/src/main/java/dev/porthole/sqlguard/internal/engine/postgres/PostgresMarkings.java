@@ -41,10 +41,8 @@ record PostgresMarkings(Map<String, Marking> byColumn, String probe, String expe
     static PostgresMarkings of(Session session, List<Long> tables) throws SQLException {
         String labels = LABELS.formatted(PostgresRecheck.array(tables));
         String probe = PROBE.formatted(labels);
-        return session.list(
-                        RULES.formatted(probe, labels),
-                        row -> new PostgresMarkings(markings(row), probe, row.getString(1)))
-                .get(0);
+        return session.first(
+                RULES.formatted(probe, labels), row -> new PostgresMarkings(markings(row), probe, row.getString(1)));
     }
 
     private static Map<String, Marking> markings(ResultSet row) throws SQLException {

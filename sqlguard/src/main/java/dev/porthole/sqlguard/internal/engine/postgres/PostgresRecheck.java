@@ -5,10 +5,10 @@ import static java.util.stream.Collectors.joining;
 
 import dev.porthole.core.env.Policy;
 import dev.porthole.core.names.ObjectName;
-import dev.porthole.sqlguard.internal.jdbc.Jdbc;
 import dev.porthole.sqlguard.internal.jdbc.ResultMasks;
 import dev.porthole.sqlguard.internal.relation.Relation;
 import dev.porthole.sqlguard.internal.relation.StampRecheck;
+import dev.porthole.sqlguard.internal.sql.Quoting;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
@@ -25,8 +25,8 @@ import org.postgresql.jdbc.PgResultSet;
  */
 record PostgresRecheck(String sql, List<String> expected) implements ResultMasks.Recheck {
     static String probe(ObjectName name, long oid, boolean onPath, boolean view, PostgresMarkings markings) {
-        String written = onPath ? quoted(name.name()) : qualified(name);
-        return "pg_catalog.concat_ws(',', pg_catalog.to_regclass(" + literal(written) + ")::oid"
+        String written = onPath ? Quoting.STANDARD.name(name.name()) : qualified(name);
+        return "pg_catalog.concat_ws(',', pg_catalog.to_regclass(" + Quoting.STANDARD.string(written) + ")::oid"
                 + ", pg_catalog.pg_relation_filenode(" + oid + ")"
                 + ", pg_catalog.pg_partition_root(" + oid + ")::oid"
                 + ", " + markings.probe()
@@ -36,7 +36,7 @@ record PostgresRecheck(String sql, List<String> expected) implements ResultMasks
 
     /** The schemas of the functions by this name that did not come with the server. */
     static String overloads(String function) {
-        return "ARRAY(SELECT pronamespace FROM pg_catalog.pg_proc WHERE proname = " + literal(function)
+        return "ARRAY(SELECT pronamespace FROM pg_catalog.pg_proc WHERE proname = " + Quoting.STANDARD.string(function)
                 + " AND oid >= 16384)::text";
     }
 
@@ -79,7 +79,7 @@ record PostgresRecheck(String sql, List<String> expected) implements ResultMasks
     /** A snapshot is older than the wait for the locks, so it may show a definition that has since been replaced. */
     private static String outdated(List<Relation> relations) {
         return relations.stream()
-                .map(relation -> literal(qualified(relation.name())) + "::regclass")
+                .map(relation -> Quoting.STANDARD.string(qualified(relation.name())) + "::regclass")
                 .collect(joining(", ", "SELECT FROM pg_catalog.pg_rewrite WHERE NOT xmax = 0 AND ev_class IN (", ")"));
     }
 
@@ -99,14 +99,6 @@ record PostgresRecheck(String sql, List<String> expected) implements ResultMasks
     }
 
     private static String qualified(ObjectName name) {
-        return quoted(name.schema()) + "." + quoted(name.name());
-    }
-
-    private static String quoted(String name) {
-        return Jdbc.quote('"', name, '"');
-    }
-
-    private static String literal(String text) {
-        return Jdbc.quote('\'', text, '\'');
+        return Quoting.STANDARD.name(name.schema(), name.name());
     }
 }

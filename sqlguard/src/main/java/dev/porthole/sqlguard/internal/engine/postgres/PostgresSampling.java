@@ -1,9 +1,9 @@
 package dev.porthole.sqlguard.internal.engine.postgres;
 
 import dev.porthole.core.names.ObjectName;
-import dev.porthole.sqlguard.internal.jdbc.Jdbc;
 import dev.porthole.sqlguard.internal.lineage.ValueType;
 import dev.porthole.sqlguard.internal.relation.Sampling;
+import dev.porthole.sqlguard.internal.sql.Quoting;
 import dev.porthole.sqlguard.internal.sql.WordList;
 
 /** Any type can be read as text, so all are sampled but those that are known to hold nothing. */
@@ -14,13 +14,8 @@ final class PostgresSampling implements Sampling {
             daterange""");
 
     @Override
-    public String quoted(String name) {
-        return Jdbc.quote('"', name, '"');
-    }
-
-    @Override
     public String qualified(ObjectName table) {
-        return quoted(table.schema()) + "." + quoted(table.name());
+        return Quoting.STANDARD.name(table.schema(), table.name());
     }
 
     @Override

@@ -2,8 +2,8 @@ package dev.porthole.sqlguard.internal.engine.sqlite;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.porthole.sqlguard.internal.jdbc.Jdbc;
 import dev.porthole.sqlguard.internal.relation.Relation.Attribute;
+import dev.porthole.sqlguard.internal.sql.Quoting;
 import dev.porthole.sqlguard.internal.sql.Token;
 import java.util.ArrayList;
 import java.util.List;
@@ -52,7 +52,7 @@ final class FullTextTable {
     static String asView(List<Attribute> columns, String content) {
         return columns.stream()
                 .filter(column -> !column.hidden())
-                .map(column -> Jdbc.quote('"', column.name(), '"'))
-                .collect(joining(", ", "SELECT ", " FROM " + Jdbc.quote('"', content, '"')));
+                .map(column -> Quoting.STANDARD.name(column.name()))
+                .collect(joining(", ", "SELECT ", " FROM " + Quoting.STANDARD.name(content)));
     }
 }

@@ -10,6 +10,7 @@ import dev.porthole.sqlguard.internal.catalog.Matching;
 import dev.porthole.sqlguard.internal.catalog.Sql;
 import dev.porthole.sqlguard.internal.catalog.Where;
 import dev.porthole.sqlguard.internal.jdbc.Session;
+import dev.porthole.sqlguard.internal.sql.Quoting;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
@@ -40,7 +41,7 @@ final class SqliteCatalog implements CatalogQueries {
         for (String name : session.list(suspects, row -> row.getString(1))) {
             try {
                 session.connection()
-                        .prepareStatement("SELECT * FROM main." + quoted(name))
+                        .prepareStatement("SELECT * FROM main." + Quoting.STANDARD.name(name))
                         .close();
             } catch (SQLException cannotBeCompiled) {
                 broken.add(name);
@@ -89,7 +90,9 @@ final class SqliteCatalog implements CatalogQueries {
         List<Sql> rows = new ArrayList<>();
         for (CatalogObject table : tables) {
             String name = table.name().name();
-            String count = table.kind() == Kind.TABLE ? "(SELECT count(*) FROM main." + quoted(name) + ")" : "NULL";
+            String count = table.kind() == Kind.TABLE
+                    ? "(SELECT count(*) FROM main." + Quoting.STANDARD.name(name) + ")"
+                    : "NULL";
             rows.add(Sql.of("('main', {}, NULL, {}, NULL, 1)", name, Sql.verbatim(count)));
         }
         return Sql.of("VALUES {}", Sql.joined(", ", rows));

@@ -1,11 +1,13 @@
 package dev.porthole.sqlguard.internal.engine.sqlite;
 
 import dev.porthole.sqlguard.internal.engine.EngineParts;
+import dev.porthole.sqlguard.internal.sql.Quoting;
 
 /** The parts of SQLite. */
 public final class SqliteEngine {
     public static final EngineParts PARTS = new EngineParts(
             "org.xerial:sqlite-jdbc",
+            Quoting.STANDARD,
             () -> new SqliteDialect(),
             () -> new SqliteConnector(),
             () -> new SqliteReading(),

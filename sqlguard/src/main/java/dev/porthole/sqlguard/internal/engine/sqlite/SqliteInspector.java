@@ -47,7 +47,7 @@ final class SqliteInspector implements Inspector {
     public void survey(HealthSurvey survey) throws SQLException {
         survey.server("SELECT 'SQLite ' || sqlite_version(), 'main'");
         survey.size(SIZE);
-        if (survey.session().list(SIZE, row -> row.getLong(1)).get(0) <= LARGEST_MEASURED_BYTES) {
+        if (survey.session().first(SIZE, row -> row.getLong(1)) <= LARGEST_MEASURED_BYTES) {
             survey.tables(TABLES);
         } else {
             survey.note("Table sizes are left out: measuring them reads the whole file, which is over 2 GB.");

@@ -3,8 +3,8 @@ package dev.porthole.sqlguard.internal.engine.sqlite;
 import dev.porthole.core.spi.Plan;
 import dev.porthole.sqlguard.internal.diagnose.Aliases;
 import dev.porthole.sqlguard.internal.guard.CheckedSql;
-import dev.porthole.sqlguard.internal.jdbc.Jdbc;
 import dev.porthole.sqlguard.internal.jdbc.Session;
+import dev.porthole.sqlguard.internal.sql.Quoting;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -115,7 +115,6 @@ final class SqlitePlans {
                 return analyzed.get(0);
             }
         }
-        return session.list("SELECT count(*) FROM " + Jdbc.quote('"', table, '"'), row -> row.getDouble(1))
-                .get(0);
+        return session.first("SELECT count(*) FROM " + Quoting.STANDARD.name(table), row -> row.getDouble(1));
     }
 }

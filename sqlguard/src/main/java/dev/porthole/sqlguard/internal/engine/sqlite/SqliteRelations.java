@@ -1,13 +1,13 @@
 package dev.porthole.sqlguard.internal.engine.sqlite;
 
 import dev.porthole.core.names.ObjectName;
-import dev.porthole.sqlguard.internal.jdbc.Jdbc;
 import dev.porthole.sqlguard.internal.jdbc.Session;
 import dev.porthole.sqlguard.internal.relation.Relation;
 import dev.porthole.sqlguard.internal.relation.Relation.Attribute;
 import dev.porthole.sqlguard.internal.relation.RelationLookup;
 import dev.porthole.sqlguard.internal.sql.Lexer;
 import dev.porthole.sqlguard.internal.sql.QualifiedName;
+import dev.porthole.sqlguard.internal.sql.Quoting;
 import dev.porthole.sqlguard.internal.sql.Token;
 import dev.porthole.sqlguard.internal.sql.WordList;
 import java.sql.SQLException;
@@ -189,7 +189,7 @@ final class SqliteRelations implements RelationLookup {
         List<Described> keys =
                 columns.stream().filter(column -> column.placeInKey() > 0).toList();
         boolean aliased = keys.size() == 1 && keys.get(0).type().equalsIgnoreCase("integer");
-        String alias = aliased ? Jdbc.quote('"', keys.get(0).name(), '"') : "";
+        String alias = aliased ? Quoting.STANDARD.name(keys.get(0).name()) : "";
         for (String name : hasRowid || aliased ? ROWID_NAMES : List.<String>of()) {
             if (columns.stream().noneMatch(column -> name.equalsIgnoreCase(column.name()))) {
                 attributes.add(new Attribute(name, "integer", true, alias)

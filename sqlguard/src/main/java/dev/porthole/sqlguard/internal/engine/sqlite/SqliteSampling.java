@@ -1,9 +1,9 @@
 package dev.porthole.sqlguard.internal.engine.sqlite;
 
 import dev.porthole.core.names.ObjectName;
-import dev.porthole.sqlguard.internal.jdbc.Jdbc;
 import dev.porthole.sqlguard.internal.lineage.ValueType;
 import dev.porthole.sqlguard.internal.relation.Sampling;
+import dev.porthole.sqlguard.internal.sql.Quoting;
 import dev.porthole.sqlguard.internal.sql.WordList;
 
 /** A column can hold anything, whatever its type. The first rows of a local file need no limit but the call's own. */
@@ -11,13 +11,8 @@ final class SqliteSampling implements Sampling {
     private static final WordList HARMLESS = new WordList("bool* date* time* real float* double");
 
     @Override
-    public String quoted(String name) {
-        return Jdbc.quote('"', name, '"');
-    }
-
-    @Override
     public String qualified(ObjectName table) {
-        return quoted(table.schema()) + "." + quoted(table.name());
+        return Quoting.STANDARD.name(table.schema(), table.name());
     }
 
     @Override

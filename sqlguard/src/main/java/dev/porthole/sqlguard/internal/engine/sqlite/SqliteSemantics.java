@@ -1,6 +1,5 @@
 package dev.porthole.sqlguard.internal.engine.sqlite;
 
-import dev.porthole.sqlguard.internal.jdbc.Jdbc;
 import dev.porthole.sqlguard.internal.lineage.Operation;
 import dev.porthole.sqlguard.internal.lineage.Operations;
 import dev.porthole.sqlguard.internal.lineage.Report;
@@ -84,11 +83,6 @@ final class SqliteSemantics implements Semantics {
     @Override
     public Report report(TokenList statement) {
         return Report.ABOUT_SERVER;
-    }
-
-    @Override
-    public String literal(String text) {
-        return Jdbc.quote('\'', text, '\'');
     }
 
     @Override

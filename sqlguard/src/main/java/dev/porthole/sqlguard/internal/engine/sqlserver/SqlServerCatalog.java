@@ -265,11 +265,6 @@ final class SqlServerCatalog implements CatalogQueries {
     }
 
     @Override
-    public String quoted(String identifier) {
-        return '[' + identifier.replace("]", "]]") + ']';
-    }
-
-    @Override
     public String lengthFunction() {
         return "LEN";
     }

@@ -1,9 +1,9 @@
 package dev.porthole.sqlguard.internal.engine.sqlserver;
 
+import static dev.porthole.sqlguard.internal.engine.sqlserver.SqlServerEngine.QUOTING;
 import static dev.porthole.sqlguard.internal.engine.sqlserver.SqlServerMarkings.NO_MARKINGS;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.porthole.sqlguard.internal.jdbc.Jdbc;
 import dev.porthole.sqlguard.internal.jdbc.Session;
 import dev.porthole.sqlguard.internal.relation.Relation.Attribute;
 import dev.porthole.sqlguard.internal.relation.Relation.Marking;
@@ -83,8 +83,7 @@ final class SqlServerColumnRelations {
             List<String> aliases = column.identity()
                     ? List.of("$identity", "identitycol")
                     : column.rowGuid() ? List.of("$rowguid", "rowguidcol") : List.of();
-            aliases.forEach(
-                    alias -> attributes.add(new Attribute(alias, own.type(), true, Jdbc.quote('[', own.name(), ']'))));
+            aliases.forEach(alias -> attributes.add(new Attribute(alias, own.type(), true, QUOTING.name(own.name()))));
         }
         return attributes;
     }

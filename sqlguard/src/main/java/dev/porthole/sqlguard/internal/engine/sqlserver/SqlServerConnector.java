@@ -1,5 +1,7 @@
 package dev.porthole.sqlguard.internal.engine.sqlserver;
 
+import static dev.porthole.sqlguard.internal.engine.sqlserver.SqlServerEngine.QUOTING;
+
 import com.microsoft.sqlserver.jdbc.SQLServerDriver;
 import dev.porthole.core.env.Endpoint;
 import dev.porthole.core.env.Policy;
@@ -103,7 +105,7 @@ final class SqlServerConnector implements Connector {
         List<String> facts = Jdbc.row(session.connection(), FACTS);
         List<String> readOnlyLogin = List.of(
                 "CREATE LOGIN porthole WITH PASSWORD = '<choose one>';",
-                "USE " + Jdbc.quote('[', facts.get(1), ']') + ";",
+                "USE " + QUOTING.name(facts.get(1)) + ";",
                 "CREATE USER porthole FOR LOGIN porthole;",
                 "ALTER ROLE db_datareader ADD MEMBER porthole;",
                 "GRANT VIEW DEFINITION, SHOWPLAN, VIEW DATABASE STATE TO porthole;");

@@ -1,7 +1,8 @@
 package dev.porthole.sqlguard.internal.engine.sqlserver;
 
+import static dev.porthole.sqlguard.internal.engine.sqlserver.SqlServerEngine.QUOTING;
+
 import dev.porthole.core.names.ObjectName;
-import dev.porthole.sqlguard.internal.jdbc.Jdbc;
 import dev.porthole.sqlguard.internal.jdbc.Session;
 import dev.porthole.sqlguard.internal.relation.Relation;
 import java.sql.SQLException;
@@ -54,7 +55,7 @@ final class SqlServerCopies {
      */
     static Sources ofChangeTable(Session session, String prefix, ObjectName changes, int id) throws SQLException {
         String register = prefix + "cdc.change_tables";
-        String readable = "SELECT HAS_PERMS_BY_NAME(N" + Jdbc.quote('\'', register, '\'') + ", 'OBJECT', 'SELECT')";
+        String readable = "SELECT HAS_PERMS_BY_NAME(" + QUOTING.string(register) + ", 'OBJECT', 'SELECT')";
         if (session.list(readable, row -> row.getInt(1) == 1).contains(true)) {
             String condition = "t.object_id IN (SELECT source_object_id FROM %s WHERE object_id = %d)";
             List<Table> registered = tables(session, prefix, changes, condition.formatted(register, id));
@@ -67,8 +68,8 @@ final class SqlServerCopies {
                 session,
                 prefix,
                 changes,
-                "t.is_tracked_by_cdc = 1 OR CONCAT(s.name COLLATE DATABASE_DEFAULT, '_', t.name COLLATE DATABASE_DEFAULT, '_CT') = N"
-                        + Jdbc.quote('\'', changes.name(), '\''));
+                "t.is_tracked_by_cdc = 1 OR CONCAT(s.name COLLATE DATABASE_DEFAULT, '_', t.name COLLATE DATABASE_DEFAULT, '_CT') = "
+                        + QUOTING.string(changes.name()));
         List<Table> sameName = tracked.stream()
                 .filter(table -> spelt.stream()
                         .anyMatch(name ->

@@ -1,5 +1,6 @@
 package dev.porthole.sqlguard.internal.engine.sqlserver;
 
+import static dev.porthole.sqlguard.internal.engine.sqlserver.SqlServerEngine.QUOTING;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.porthole.core.BackupRequest;
@@ -7,7 +8,6 @@ import dev.porthole.core.PortholeException;
 import dev.porthole.core.spi.Call;
 import dev.porthole.sqlguard.internal.backup.Dump;
 import dev.porthole.sqlguard.internal.backup.Dumper;
-import dev.porthole.sqlguard.internal.jdbc.Jdbc;
 
 /** SQL Server writes a backup on its own machine, where no grant of a local folder can apply. So this only explains. */
 final class SqlServerDumper implements Dumper {
@@ -28,8 +28,8 @@ final class SqlServerDumper implements Dumper {
 
     private PortholeException madeOnTheServer(Call call, BackupRequest request) {
         String database = requireNonNullElse(call.database(), "database_name");
-        String statement = "BACKUP DATABASE " + Jdbc.quote('[', database, ']') + " TO DISK = N"
-                + Jdbc.quote('\'', database + "-copy" + extension(request), '\'') + " WITH COPY_ONLY, CHECKSUM"
+        String statement = "BACKUP DATABASE " + QUOTING.name(database) + " TO DISK = "
+                + QUOTING.string(database + "-copy" + extension(request)) + " WITH COPY_ONLY, CHECKSUM"
                 + (request.compress() ? ", COMPRESSION;" : ";");
         return PortholeException.invalid(
                 "No backup was made: SQL Server makes its backups on the server, not on this machine.",

@@ -1,11 +1,15 @@
 package dev.porthole.sqlguard.internal.engine.sqlserver;
 
 import dev.porthole.sqlguard.internal.engine.EngineParts;
+import dev.porthole.sqlguard.internal.sql.Quoting;
 
 /** The parts of SQL Server. */
 public final class SqlServerEngine {
+    static final Quoting QUOTING = new Quoting("[", "]", "N", false);
+
     public static final EngineParts PARTS = new EngineParts(
             "com.microsoft.sqlserver:mssql-jdbc",
+            QUOTING,
             () -> new SqlServerDialect(),
             () -> new SqlServerConnector(),
             () -> new SqlServerReading(),

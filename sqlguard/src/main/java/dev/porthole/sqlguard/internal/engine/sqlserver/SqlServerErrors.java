@@ -1,10 +1,10 @@
 package dev.porthole.sqlguard.internal.engine.sqlserver;
 
+import static dev.porthole.sqlguard.internal.engine.sqlserver.SqlServerEngine.QUOTING;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.porthole.core.spi.catalog.Kind;
 import dev.porthole.sqlguard.internal.jdbc.Errors;
-import dev.porthole.sqlguard.internal.jdbc.Jdbc;
 import java.sql.SQLException;
 import java.util.Set;
 import java.util.regex.Matcher;
@@ -119,6 +119,6 @@ final class SqlServerErrors implements Errors {
         String privilege =
                 named.find() ? named.group(1) : problem.message().contains("security context") ? "CONNECT" : "SELECT";
         return "GRANT " + privilege + (problem.name() == null ? "" : " ON " + problem.name()) + " TO "
-                + Jdbc.quote('[', user, ']');
+                + QUOTING.name(user);
     }
 }

@@ -75,7 +75,7 @@ final class SqlServerHealth {
 
     static void survey(HealthSurvey survey) throws SQLException {
         survey.server(SERVER);
-        String grant = survey.session().list(GRANT, row -> row.getString(1)).get(0);
+        String grant = survey.session().first(GRANT, row -> row.getString(1));
         survey.sessions(SESSIONS, grant);
         survey.connections("SELECT COUNT(DISTINCT session_id), @@MAX_CONNECTIONS FROM sys.dm_exec_connections", grant);
         survey.size("SELECT SUM(CAST(size AS bigint)) * 8192 FROM sys.database_files");

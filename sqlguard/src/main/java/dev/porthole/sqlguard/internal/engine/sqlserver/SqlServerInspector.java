@@ -1,5 +1,7 @@
 package dev.porthole.sqlguard.internal.engine.sqlserver;
 
+import static dev.porthole.sqlguard.internal.engine.sqlserver.SqlServerEngine.QUOTING;
+
 import dev.porthole.core.ErrorCode;
 import dev.porthole.core.PortholeException;
 import dev.porthole.core.answer.Cells;
@@ -9,7 +11,6 @@ import dev.porthole.sqlguard.internal.diagnose.Inspector;
 import dev.porthole.sqlguard.internal.diagnose.PlanTexts;
 import dev.porthole.sqlguard.internal.guard.CheckedSql;
 import dev.porthole.sqlguard.internal.guard.Guard;
-import dev.porthole.sqlguard.internal.jdbc.Jdbc;
 import dev.porthole.sqlguard.internal.jdbc.Session;
 import dev.porthole.sqlguard.internal.sql.Token;
 import java.sql.SQLException;
@@ -42,8 +43,7 @@ final class SqlServerInspector implements Inspector {
     }
 
     private static boolean isBabelfish(Session session) throws SQLException {
-        return session.list("SELECT CAST(SERVERPROPERTY('Babelfish') AS int)", row -> row.getInt(1) == 1)
-                .get(0);
+        return session.first("SELECT CAST(SERVERPROPERTY('Babelfish') AS int)", row -> row.getInt(1) == 1);
     }
 
     /** The query is sent only once a harmless one has come back as a plan. */
@@ -109,6 +109,6 @@ final class SqlServerInspector implements Inspector {
         String text = value instanceof LocalDateTime moment
                 ? DateTimeFormatter.ISO_LOCAL_DATE_TIME.format(moment)
                 : value.toString();
-        return "N" + Jdbc.quote('\'', text, '\'');
+        return QUOTING.string(text);
     }
 }

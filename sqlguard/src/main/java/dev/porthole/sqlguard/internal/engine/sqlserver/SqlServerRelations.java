@@ -1,10 +1,10 @@
 package dev.porthole.sqlguard.internal.engine.sqlserver;
 
+import static dev.porthole.sqlguard.internal.engine.sqlserver.SqlServerEngine.QUOTING;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import dev.porthole.core.names.ObjectName;
-import dev.porthole.sqlguard.internal.jdbc.Jdbc;
 import dev.porthole.sqlguard.internal.jdbc.Session;
 import dev.porthole.sqlguard.internal.relation.Relation;
 import dev.porthole.sqlguard.internal.relation.RelationLookup;
@@ -133,8 +133,7 @@ final class SqlServerRelations implements RelationLookup {
 
     private static boolean isOpen(Session session, String database) throws SQLException {
         String sql = "SELECT CASE WHEN DB_NAME() = %1$s THEN 1 ELSE HAS_DBACCESS(%1$s) END";
-        return session.list(sql.formatted(literal(database)), row -> row.getInt(1) == 1)
-                .get(0);
+        return session.first(sql.formatted(QUOTING.string(database)), row -> row.getInt(1) == 1);
     }
 
     private static List<Found> objects(Session session, String database, List<QualifiedName> names)
@@ -142,14 +141,15 @@ final class SqlServerRelations implements RelationLookup {
         String prefix = prefix(database);
         String sql = OBJECTS.formatted(
                 prefix,
-                database.isEmpty() ? "" : "DB_ID(" + literal(database) + ")",
+                database.isEmpty() ? "" : "DB_ID(" + QUOTING.string(database) + ")",
                 COLUMNS_PROBE.formatted(prefix, "w.id"),
                 DEFINITION_PROBE.formatted(prefix, "w.id"),
                 IntStream.range(0, names.size())
                         .mapToObj(index -> "(" + index + ", " + objectId(names.get(index)) + ")")
                         .collect(joining(", ")),
                 SqlServerMarkings.HAS_MASKS,
-                SqlServerMarkings.SEES_CLASSIFICATIONS.formatted(database.isEmpty() ? "DB_NAME()" : literal(database)));
+                SqlServerMarkings.SEES_CLASSIFICATIONS.formatted(
+                        database.isEmpty() ? "DB_NAME()" : QUOTING.string(database)));
         return SqlServerScriptRelations.whole(
                 session,
                 sql,
@@ -188,8 +188,8 @@ final class SqlServerRelations implements RelationLookup {
                 Stream.concat(Stream.of(found.id()), sources.ids().stream()).toList();
         SqlServerMarkings markings =
                 markable ? new SqlServerMarkings(prefix, marked, found.hasMasks(), found.seesClassifications()) : null;
-        String name = literal(prefix + quoted(found.name().schema()) + "."
-                + quoted(found.name().name()));
+        String name = QUOTING.string(prefix + QUOTING.name(found.name().schema()) + "."
+                + QUOTING.name(found.name().name()));
         SqlServerColumnRelations.Columns columns =
                 SqlServerColumnRelations.of(session, prefix, found.id(), name, markings);
         String id = objectId(found.written());
@@ -293,20 +293,12 @@ final class SqlServerRelations implements RelationLookup {
 
     private static String objectId(QualifiedName name) {
         String written = name.parts().stream()
-                .map(part -> part.text().isEmpty() ? "" : quoted(part.text()))
+                .map(part -> part.text().isEmpty() ? "" : QUOTING.name(part.text()))
                 .collect(joining("."));
-        return "OBJECT_ID(" + literal(written) + ")";
+        return "OBJECT_ID(" + QUOTING.string(written) + ")";
     }
 
     private static String prefix(String database) {
-        return database.isEmpty() ? "" : quoted(database) + ".";
-    }
-
-    private static String quoted(String name) {
-        return Jdbc.quote('[', name, ']');
-    }
-
-    private static String literal(String text) {
-        return "N" + Jdbc.quote('\'', text, '\'');
+        return database.isEmpty() ? "" : QUOTING.name(database) + ".";
     }
 }

@@ -1,7 +1,8 @@
 package dev.porthole.sqlguard.internal.engine.sqlserver;
 
+import static dev.porthole.sqlguard.internal.engine.sqlserver.SqlServerEngine.QUOTING;
+
 import dev.porthole.core.names.ObjectName;
-import dev.porthole.sqlguard.internal.jdbc.Jdbc;
 import dev.porthole.sqlguard.internal.lineage.ValueType;
 import dev.porthole.sqlguard.internal.relation.Sampling;
 import dev.porthole.sqlguard.internal.sql.WordList;
@@ -14,13 +15,8 @@ final class SqlServerSampling implements Sampling {
     private static final WordList DOCUMENTS = new WordList("xml json sql_variant");
 
     @Override
-    public String quoted(String name) {
-        return Jdbc.quote('[', name, ']');
-    }
-
-    @Override
     public String qualified(ObjectName table) {
-        return quoted(table.database()) + "." + quoted(table.schema()) + "." + quoted(table.name());
+        return QUOTING.name(table.database(), table.schema(), table.name());
     }
 
     @Override

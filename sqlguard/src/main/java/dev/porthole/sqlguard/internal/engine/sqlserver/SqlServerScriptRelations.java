@@ -1,9 +1,9 @@
 package dev.porthole.sqlguard.internal.engine.sqlserver;
 
+import static dev.porthole.sqlguard.internal.engine.sqlserver.SqlServerEngine.QUOTING;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.porthole.core.names.ObjectName;
-import dev.porthole.sqlguard.internal.jdbc.Jdbc;
 import dev.porthole.sqlguard.internal.jdbc.Session;
 import dev.porthole.sqlguard.internal.parse.Untraceable;
 import dev.porthole.sqlguard.internal.relation.Relation;
@@ -64,8 +64,8 @@ final class SqlServerScriptRelations implements ScriptLookup {
 
     /** Described by an empty result, which needs no right to {@code tempdb}'s catalog. */
     static Optional<Relation> temporaryTable(Session session, String name) throws SQLException {
-        String table = Jdbc.quote('[', name, ']');
-        String id = "SELECT OBJECT_ID(N" + Jdbc.quote('\'', "tempdb.." + table, '\'') + ", 'U')";
+        String table = QUOTING.name(name);
+        String id = "SELECT OBJECT_ID(" + QUOTING.string("tempdb.." + table) + ", 'U')";
         if (!session.list(id, row -> row.getObject(1) != null).contains(true)) {
             return Optional.empty();
         }

@@ -1,6 +1,5 @@
 package dev.porthole.sqlguard.internal.engine.sqlserver;
 
-import dev.porthole.sqlguard.internal.jdbc.Jdbc;
 import dev.porthole.sqlguard.internal.lineage.Operation;
 import dev.porthole.sqlguard.internal.lineage.Operations;
 import dev.porthole.sqlguard.internal.lineage.Report;
@@ -98,11 +97,6 @@ final class SqlServerSemantics implements Semantics {
     @Override
     public Report report(TokenList statement) {
         return Report.ABOUT_SERVER;
-    }
-
-    @Override
-    public String literal(String text) {
-        return "N" + Jdbc.quote('\'', text, '\'');
     }
 
     @Override
