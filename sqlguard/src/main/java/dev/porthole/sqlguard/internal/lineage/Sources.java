@@ -58,7 +58,7 @@ public final class Sources {
         return semantics;
     }
 
-    public boolean has(Trait trait) {
+    boolean has(Trait trait) {
         return semantics.has(trait);
     }
 

@@ -13,6 +13,7 @@ import dev.porthole.sqlguard.internal.sql.QualifiedName;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -37,7 +38,7 @@ public final class CatalogFacts {
     private final List<BooleanSupplier> unchanged = new ArrayList<>();
     private final boolean fresh;
     private final boolean inScript;
-    private final Map<QualifiedName, Optional<Relation>> relations = new LinkedHashMap<>();
+    private final Map<QualifiedName, List<Relation>> relations = new LinkedHashMap<>();
     private final Map<QualifiedName, List<Relation>> functions = new LinkedHashMap<>();
     private boolean usedCache;
     private boolean lasting = true;
@@ -174,7 +175,7 @@ public final class CatalogFacts {
 
     private Optional<ResultMasks.Recheck> recheck() {
         List<Relation> stamped = Stream.concat(
-                        relations.values().stream().flatMap(Optional::stream),
+                        relations.values().stream().flatMap(List::stream),
                         functions.values().stream()
                                 .flatMap(overloads -> overloads.stream().limit(1))
                                 .filter(Relation::system))
@@ -185,7 +186,7 @@ public final class CatalogFacts {
 
     public Optional<Relation> relation(QualifiedName name) {
         loadRelations(List.of(name));
-        return requireNonNull(relations.get(name));
+        return requireNonNull(relations.get(name)).stream().findFirst();
     }
 
     /** What a synonym stands for. Anything else stays itself, as does a synonym that leads nowhere. */
@@ -210,73 +211,57 @@ public final class CatalogFacts {
 
     /** Learns about many names in few round trips. */
     public void loadRelations(Collection<QualifiedName> names) {
-        List<QualifiedName> wanted = new ArrayList<>();
-        for (QualifiedName name : new LinkedHashSet<>(names)) {
-            if (!relations.containsKey(name)) {
-                cached(name, false)
-                        .ifPresentOrElse(
-                                known -> relations.put(name, Optional.of(known.get(0))), () -> wanted.add(name));
-            }
-        }
-        for (List<QualifiedName> batch : batches(wanted)) {
-            try {
-                Map<QualifiedName, Relation> found = lookup.relations(session, batch);
-                for (QualifiedName name : batch) {
-                    Relation relation = found.get(name);
-                    relations.put(name, Optional.ofNullable(relation));
-                    store(name, false, relation == null || relation.stamp() == null ? null : List.of(relation));
-                }
-            } catch (SQLException error) {
-                throw new LookupFailed(error);
-            }
-        }
+        load(names, false);
     }
 
     public void loadFunctions(Collection<QualifiedName> names, boolean inFrom) {
+        load(names.stream().filter(name -> !lookup.isBuiltIn(name, inFrom)).toList(), true);
+    }
+
+    private void load(Collection<QualifiedName> names, boolean function) {
+        Map<QualifiedName, List<Relation>> known = function ? functions : relations;
         List<QualifiedName> wanted = new ArrayList<>();
         for (QualifiedName name : new LinkedHashSet<>(names)) {
-            if (!functions.containsKey(name) && !lookup.isBuiltIn(name, inFrom)) {
-                cached(name, true).ifPresentOrElse(known -> functions.put(name, known), () -> wanted.add(name));
+            List<Relation> cached = fresh || known.containsKey(name) ? null : cache.get(key(name, function));
+            if (cached != null) {
+                known.put(name, cached);
+                usedCache = true;
+            } else if (!known.containsKey(name)) {
+                wanted.add(name);
             }
         }
-        for (List<QualifiedName> batch : batches(wanted)) {
-            try {
-                Map<QualifiedName, List<Relation>> found = lookup.functions(session, batch);
-                for (QualifiedName name : batch) {
-                    List<Relation> overloads = found.getOrDefault(name, List.of());
-                    functions.put(name, overloads);
-                    boolean builtIn = !overloads.isEmpty() && overloads.stream().allMatch(Relation::system);
-                    store(name, true, builtIn ? overloads : null);
-                }
-            } catch (SQLException error) {
-                throw new LookupFailed(error);
+        if (!wanted.isEmpty() && relations.size() + functions.size() + wanted.size() > MAX_NAMES) {
+            throw new Untraceable("it involves more than " + MAX_NAMES + " names");
+        }
+        for (int start = 0; start < wanted.size(); start += NAMES_PER_QUERY) {
+            List<QualifiedName> batch = wanted.subList(start, Math.min(start + NAMES_PER_QUERY, wanted.size()));
+            Map<QualifiedName, List<Relation>> found = fetch(batch, function);
+            for (QualifiedName name : batch) {
+                List<Relation> meanings = found.getOrDefault(name, List.of());
+                known.put(name, meanings);
+                // Only a built-in function is kept, and only a relation that can be rechecked.
+                boolean keep = !meanings.isEmpty()
+                        && meanings.stream().allMatch(each -> function ? each.system() : each.stamp() != null);
+                lasting &= keep;
+                cache.set(key(name, function), keep ? meanings : null);
             }
         }
     }
 
-    private Optional<List<Relation>> cached(QualifiedName name, boolean function) {
-        List<Relation> known = fresh ? null : cache.get(key(name, function));
-        usedCache |= known != null;
-        return Optional.ofNullable(known);
-    }
-
-    private void store(QualifiedName name, boolean function, @Nullable List<Relation> known) {
-        lasting &= known != null;
-        cache.set(key(name, function), known);
+    private Map<QualifiedName, List<Relation>> fetch(List<QualifiedName> names, boolean function) {
+        try {
+            if (function) {
+                return lookup.functions(session, names);
+            }
+            Map<QualifiedName, List<Relation>> found = new HashMap<>();
+            lookup.relations(session, names).forEach((name, relation) -> found.put(name, List.of(relation)));
+            return found;
+        } catch (SQLException error) {
+            throw new LookupFailed(error);
+        }
     }
 
     private Key key(QualifiedName name, boolean function) {
         return new Key(call().endpoint(), call().database(), name, function);
-    }
-
-    private List<List<QualifiedName>> batches(List<QualifiedName> names) {
-        if (!names.isEmpty() && relations.size() + functions.size() + names.size() > MAX_NAMES) {
-            throw new Untraceable("it involves more than " + MAX_NAMES + " names");
-        }
-        List<List<QualifiedName>> batches = new ArrayList<>();
-        for (int start = 0; start < names.size(); start += NAMES_PER_QUERY) {
-            batches.add(names.subList(start, Math.min(start + NAMES_PER_QUERY, names.size())));
-        }
-        return batches;
     }
 }
