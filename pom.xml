@@ -31,7 +31,6 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2027-01-02T00:00:00Z</project.build.outputTimestamp>
     <errorprone>-Xplugin:ErrorProne</errorprone>
-    <picocli.version>4.7.7</picocli.version>
   </properties>
 
   <dependencyManagement>
@@ -173,7 +172,7 @@
       <dependency>
         <groupId>info.picocli</groupId>
         <artifactId>picocli</artifactId>
-        <version>${picocli.version}</version>
+        <version>4.7.7</version>
       </dependency>
       <dependency>
         <groupId>commons-validator</groupId>

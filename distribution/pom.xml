@@ -72,14 +72,6 @@
       <scope>test</scope>
     </dependency>
     <dependency>
-      <!-- For the picocli target of build.xml. -->
-      <groupId>info.picocli</groupId>
-      <artifactId>picocli</artifactId>
-      <version>${picocli.version}</version>
-      <classifier>sources</classifier>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
       <groupId>com.tngtech.archunit</groupId>
       <artifactId>archunit</artifactId>
       <scope>test</scope>
@@ -126,12 +118,8 @@
             <configuration>
               <outputFile>${project.build.directory}/merged.jar</outputFile>
               <createDependencyReducedPom>false</createDependencyReducedPom>
-              <extraJars>
-                <extraJar>${project.build.directory}/picocli.jar</extraJar>
-              </extraJars>
               <artifactSet>
                 <excludes>
-                  <exclude>info.picocli:picocli</exclude>
                   <!-- These lie beside it: the LGPL lets users replace the one, and the other is slow to repack. -->
                   <exclude>org.mariadb.jdbc:mariadb-java-client</exclude>
                   <exclude>org.xerial:sqlite-jdbc</exclude>
@@ -179,18 +167,6 @@
         <artifactId>maven-antrun-plugin</artifactId>
         <version>3.1.0</version>
         <executions>
-          <execution>
-            <id>picocli</id>
-            <phase>prepare-package</phase>
-            <goals>
-              <goal>run</goal>
-            </goals>
-            <configuration>
-              <target>
-                <ant antfile="${project.basedir}/src/packaging/build.xml" target="picocli"/>
-              </target>
-            </configuration>
-          </execution>
           <execution>
             <id>installation</id>
             <phase>package</phase>

@@ -4,17 +4,6 @@
   <property name="sources" location="src"/>
   <property name="installation" location="${project.build.directory}/porthole"/>
 
-  <!-- It is released as Java 5 bytecode, which a class cache leaves out, so each command would load and verify it anew. -->
-  <target name="picocli" description="picocli's own source, unchanged, as today's bytecode">
-    <property name="picocli" location="${project.build.directory}/picocli-${picocli.version}"/>
-    <unzip src="${info.picocli:picocli:jar:sources}" dest="${picocli}" overwrite="false"/>
-    <javac srcdir="${picocli}" release="${maven.compiler.release}" encoding="UTF-8" debug="true" nowarn="true" includeantruntime="false">
-      <!-- As for Porthole's own code: see the parent pom. -->
-      <compilerarg value="-XDstringConcat=inline"/>
-    </javac>
-    <jar destfile="${project.build.directory}/picocli.jar" basedir="${picocli}" includes="**/*.class"/>
-  </target>
-
   <target name="installation" description="bin and lib, which is all that running Porthole needs">
     <!-- Deleted, not overwritten: a server that is running keeps the files that it has open. -->
     <delete dir="${installation}"/>

@@ -19,15 +19,13 @@ if defined PORTHOLE_CACHE set "caches=%PORTHOLE_CACHE%"
 if not defined caches goto run
 if not "%caches:~1,2%"==":\" goto run
 set "flat=%root::=%"
-set "use=cli"
-if "%~1"=="mcp" if "%~2"=="" set "use=mcp"
-set "cache=%caches%\porthole\%flat:\=-%\@BUILD@-%version%-%use%"
+set "cache=%caches%\porthole\%flat:\=-%\@BUILD@-%version%"
 set cacheOptions="-Dporthole.cache=%cache%"
 if not exist "%cache%\receipt" goto run
 set /p receipt=<"%cache%\receipt"
 for /f %%s in ("%receipt%") do set "size=%%s"
-for %%f in ("%cache%\classes.aot") do if "%%~zf"=="%size%" set cacheOptions=%cacheOptions% "-XX:AOTCache=%cache%\classes.aot" -XX:-AOTReplayTraining
-for %%f in ("%cache%\classes.jsa") do if "%%~zf"=="%size%" set cacheOptions=%cacheOptions% "-XX:SharedArchiveFile=%cache%\classes.jsa"
+for %%f in ("%cache%\classes.aot") do if "%%~zf"=="%size%" set cacheOptions=%cacheOptions% "-XX:AOTCache=%cache%\classes.aot" -XX:+VerifySharedSpaces
+for %%f in ("%cache%\classes.jsa") do if "%%~zf"=="%size%" set cacheOptions=%cacheOptions% "-XX:SharedArchiveFile=%cache%\classes.jsa" -XX:+VerifySharedSpaces
 
 :run
 set "commandOptions="

@@ -1,6 +1,5 @@
 package dev.porthole.distribution.cache;
 
-import dev.porthole.distribution.rehearsal.Rehearsal;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.channels.FileChannel;
@@ -14,9 +13,10 @@ import org.apache.commons.io.FileUtils;
 import org.jspecify.annotations.Nullable;
 import org.sqlite.util.LibraryLoaderUtil;
 
-/** Makes a class cache from a rehearsal. One builder works at a time, and a file appears only when it is whole. */
+/** Makes a class cache from a training run. One builder works at a time, and a file appears only when it is whole. */
 final class CacheBuilder {
     private static final Duration PATIENCE = Duration.ofMinutes(10);
+    private static final String TRAINING_RUN = "dev.porthole.distribution.TrainingRun";
 
     private final ClassCache cache;
     private volatile @Nullable Process running;
@@ -32,7 +32,7 @@ final class CacheBuilder {
     private void buildUnlessBusy() throws IOException, InterruptedException {
         // Never creates the folder: if it is gone already, nobody wants the cache.
         try (FileChannel lock = FileChannel.open(cache.folder().resolve("lock"), StandardOpenOption.WRITE)) {
-            if (lock.tryLock() != null && !cache.adopt()) {
+            if (lock.tryLock() != null && !cache.isSound()) {
                 build();
             }
         }
@@ -42,7 +42,7 @@ final class CacheBuilder {
     boolean buildNow() throws IOException, InterruptedException {
         try (FileChannel lock = cache.openLock()) {
             lock.lock();
-            if (!cache.adopt() || !Files.exists(cache.archive())) {
+            if (!cache.isSound() || !Files.exists(cache.archive())) {
                 build();
             }
             return Files.exists(cache.archive());
@@ -87,22 +87,16 @@ final class CacheBuilder {
     private boolean train(Path work, Path archive) throws IOException, InterruptedException {
         String sqlite = "-Dorg.sqlite.lib.path=" + work;
         String scratchCache = "-Dporthole.cache=" + work;
-        String rehearsal = Rehearsal.class.getName();
         String name = archive.getFileName().toString();
-        String scope = cache.isForStdio() ? "stdio" : Rehearsal.WITH_COMMANDS;
+        Files.write(work.resolve("list"), ClassList.of(cache.installation().root().resolve("lib")));
         if (ClassCache.usesAot()) {
-            return run(
-                            work,
-                            "-XX:AOTMode=record",
-                            "-XX:AOTConfiguration=seen",
-                            "-XX:-AOTRecordTraining",
-                            sqlite,
-                            scratchCache,
-                            rehearsal,
-                            scope)
-                    && run(work, "-XX:AOTMode=create", "-XX:AOTConfiguration=seen", "-XX:AOTCache=" + name);
+            String seen = "-XX:AOTConfiguration=seen";
+            // Compiling ahead what the training ran would take the second core from a start's first query.
+            String noProfiles = "-XX:-AOTRecordTraining";
+            return run(work, "-XX:AOTMode=record", seen, noProfiles, sqlite, scratchCache, TRAINING_RUN, "list")
+                    && run(work, "-XX:AOTMode=create", seen, "-XX:AOTCache=" + name);
         }
-        return run(work, "-XX:DumpLoadedClassList=seen", sqlite, scratchCache, rehearsal, scope)
+        return run(work, "-XX:DumpLoadedClassList=seen", sqlite, scratchCache, TRAINING_RUN, "list")
                 && run(work, "-Xshare:dump", "-XX:SharedClassListFile=seen", "-XX:SharedArchiveFile=" + name);
     }
 

@@ -2,7 +2,7 @@ package dev.porthole.distribution.cache;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.porthole.distribution.Installation;
+import dev.porthole.distribution.install.Installation;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -11,7 +11,7 @@ import java.util.stream.Stream;
 import org.apache.commons.io.FileUtils;
 
 /**
- * Deletes the caches that nothing will use again. They lie in {@code INSTALLATION/BUILD-JDK-USE}, and only a folder with an
+ * Deletes the caches that nothing will use again. They lie in {@code INSTALLATION/BUILD-JDK}, and only a folder with an
  * {@code origin} file is taken for one.
  */
 record CachePruner(ClassCache current) {

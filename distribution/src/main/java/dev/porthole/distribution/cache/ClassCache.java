@@ -2,11 +2,12 @@ package dev.porthole.distribution.cache;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.porthole.distribution.Installation;
+import dev.porthole.distribution.install.Installation;
 import java.io.File;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStream;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -14,6 +15,8 @@ import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
 import java.util.Optional;
+import java.util.zip.CRC32;
+import java.util.zip.CheckedInputStream;
 
 /**
  * The folder with the JVM's class archive and SQLite's native library, for one installation, build and JDK. The
@@ -21,7 +24,6 @@ import java.util.Optional;
  */
 public final class ClassCache {
     private static final long MILLIS_BETWEEN_FAILED_ATTEMPTS = 24 * 60 * 60 * 1000;
-    private static final String STDIO_SUFFIX = "-mcp";
     private static final int FIRST_JDK_WITH_AOT = 25;
 
     private final Installation installation;
@@ -44,14 +46,24 @@ public final class ClassCache {
      * @return false if it should be made anew
      */
     public boolean adopt() {
-        if (!readReceipt().equals(fingerprint())) {
-            return false;
-        }
-        if (archive().toFile().isFile()) {
+        // The launcher has the JVM verify the archive, so one that it shares classes from need not be read again.
+        boolean sound = System.getProperty("java.vm.info", "").contains("sharing") ? isCurrent() : isSound();
+        if (sound && archive().toFile().isFile()) {
             System.setProperty("org.sqlite.lib.path", folder.toString());
-            return true;
         }
-        return System.currentTimeMillis() - receipt().toFile().lastModified() < MILLIS_BETWEEN_FAILED_ATTEMPTS;
+        return sound;
+    }
+
+    /** Whether the cache is current, and its archive is byte for byte what was made. */
+    boolean isSound() {
+        return isCurrent() && readReceipt().endsWith(checksum(archive()));
+    }
+
+    /** Whether the receipt fits the files. A failed attempt counts for a while, so that not every start repeats it. */
+    private boolean isCurrent() {
+        long age = System.currentTimeMillis() - receipt().toFile().lastModified();
+        return readReceipt().startsWith(fingerprint())
+                && (archive().toFile().isFile() || age < MILLIS_BETWEEN_FAILED_ATTEMPTS);
     }
 
     /** Starts a process that makes the cache at low priority. It shares no stream with this one, and may outlive it. */
@@ -95,7 +107,7 @@ public final class ClassCache {
 
     /** Whether Porthole and the JDK are those that the last attempt to make this cache started from. */
     boolean hasSameSources() {
-        return readReceipt().endsWith(sources());
+        return readReceipt().contains(sources());
     }
 
     private String readReceipt() {
@@ -108,7 +120,7 @@ public final class ClassCache {
 
     /** Records an attempt to make the cache, be it a success or not. */
     void writeReceipt() throws IOException {
-        Files.writeString(receipt(), fingerprint());
+        Files.writeString(receipt(), fingerprint() + checksum(archive()));
     }
 
     String sources() {
@@ -117,7 +129,7 @@ public final class ClassCache {
 
     /** It starts with the archive's size, which the launcher checks. */
     private String fingerprint() {
-        return stamp(archive()) + stamp(sqliteLibrary()) + sources();
+        return stamp(archive()) + checksum(sqliteLibrary()) + sources();
     }
 
     private static String stamp(Path path) {
@@ -125,13 +137,14 @@ public final class ClassCache {
         return file.length() + " " + file.lastModified() + "\n";
     }
 
-    /** Whether this is the cache of stdio servers. That of all other commands also holds the command line. */
-    boolean isForStdio() {
-        return folder.toString().endsWith(STDIO_SUFFIX);
-    }
-
-    ClassCache forStdio() {
-        return new ClassCache(installation, Path.of(folder.toString().replaceFirst("-cli$", STDIO_SUFFIX)));
+    private static String checksum(Path file) {
+        CRC32 sum = new CRC32();
+        try (InputStream in = new CheckedInputStream(new FileInputStream(file.toFile()), sum)) {
+            in.transferTo(OutputStream.nullOutputStream());
+            return sum.getValue() + "\n";
+        } catch (IOException missing) {
+            return "none\n";
+        }
     }
 
     static boolean usesAot() {

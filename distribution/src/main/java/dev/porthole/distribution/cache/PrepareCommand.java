@@ -17,13 +17,6 @@ public final class PrepareCommand implements Callable<Integer> {
         ClassCache cache = ClassCache.ofThisProcess()
                 .orElseThrow(() -> PortholeException.invalid(
                         "The start-up cache is switched off.", "Set PORTHOLE_CACHE or HOME to an absolute path."));
-        prepare(cache.forStdio());
-        prepare(cache);
-        System.err.println("The start-up cache is ready in " + cache.folder().getParent() + ".");
-        return 0;
-    }
-
-    private static void prepare(ClassCache cache) throws InterruptedException {
         try {
             if (!new CacheBuilder(cache).buildNow()) {
                 throw PortholeException.invalid(
@@ -35,5 +28,7 @@ public final class PrepareCommand implements Callable<Integer> {
                     "The start-up cache could not be written: " + e.getMessage() + ".",
                     "Set PORTHOLE_CACHE to a folder that you may write to.");
         }
+        System.err.println("The start-up cache is ready in " + cache.folder().getParent() + ".");
+        return 0;
     }
 }

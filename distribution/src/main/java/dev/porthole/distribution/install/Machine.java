@@ -1,6 +1,5 @@
 package dev.porthole.distribution.install;
 
-import dev.porthole.distribution.Installation;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -1,4 +1,4 @@
-/** Adds Porthole to the config files of MCP clients. */
+/** Where Porthole is installed, and how it is added to the config files of MCP clients. */
 @NullMarked
 package dev.porthole.distribution.install;
 

@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.porthole.distribution.Installation;
 import dev.porthole.distribution.install.Machine.Platform;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -1,4 +1,4 @@
-package dev.porthole.distribution;
+package dev.porthole.distribution.install;
 
 import dev.porthole.core.PortholeException;
 import java.nio.file.Files;
