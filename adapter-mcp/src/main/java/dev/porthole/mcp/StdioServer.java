@@ -1,6 +1,7 @@
 package dev.porthole.mcp;
 
 import dev.porthole.core.Porthole;
+import dev.porthole.mcp.protocol.Protocol;
 import dev.porthole.mcp.stdio.StdioSession;
 import jakarta.inject.Inject;
 import java.io.InputStream;
@@ -13,6 +14,11 @@ public final class StdioServer {
     @Inject
     public StdioServer(Porthole porthole) {
         this.porthole = porthole;
+    }
+
+    /** Readies the JSON mapper, which takes as long as an injector does and can be done beside it. */
+    public static void warmUp() {
+        Protocol.warmUp();
     }
 
     /**

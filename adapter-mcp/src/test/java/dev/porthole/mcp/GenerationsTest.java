@@ -37,6 +37,29 @@ class GenerationsTest extends ConversationTestBase {
     }
 
     @Test
+    void aHandshakeMayHoldWhatTheSdkDoesNotKnow() throws IOException {
+        Map<String, Object> capabilities =
+                Map.of("roots", List.of(), "elicitation", Map.of("form", Map.of("later", true)), "later", Map.of());
+
+        assertThat(client.request("initialize", Map.of("capabilities", capabilities))
+                        .has("result"))
+                .isTrue();
+    }
+
+    @Test
+    void paramsThatDoNotFitAreInvalidInBoth() throws IOException {
+        Map<String, Object> call = Map.of("name", "query", "arguments", List.of(1));
+
+        assertThat(List.of(
+                        client.request("tools/call", call),
+                        modern("tools/call", call),
+                        client.request("resources/read", Map.of()),
+                        modern("resources/read", Map.of())))
+                .extracting(reply -> reply.at("/error/code").asInt())
+                .containsOnly(-32602);
+    }
+
+    @Test
     void discoveryNeedsNoHandshakeAndFollowsTheConfig() throws IOException {
         JsonNode first = modern("server/discover", Map.of()).get("result");
         backstage.environments.add(Backstage.environment("staging", Grants.NONE));

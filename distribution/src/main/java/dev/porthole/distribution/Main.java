@@ -1,6 +1,7 @@
 package dev.porthole.distribution;
 
 import dev.porthole.distribution.cache.ClassCache;
+import dev.porthole.mcp.StdioServer;
 import java.io.File;
 import java.io.FileDescriptor;
 import java.io.FileInputStream;
@@ -19,9 +20,10 @@ public final class Main {
             OutputStream out = new FileOutputStream(FileDescriptor.out);
             // Whatever a library prints must stay out of the protocol.
             System.setOut(System.err);
-            new Wiring(System.getenv()).serveStdio(new FileInputStream(FileDescriptor.in), out);
+            WarmUp.start(StdioServer::warmUp);
+            Wiring.serveStdio(Wiring.injector(System.getenv()), new FileInputStream(FileDescriptor.in), out);
         } else {
-            status = new Wiring(System.getenv()).runCommand(arguments);
+            status = Wiring.runCommand(Wiring.injector(System.getenv()), arguments);
         }
         if (renewal != null) {
             renewal.join();

@@ -2,6 +2,7 @@ package dev.porthole.distribution;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.inject.Injector;
 import dev.porthole.core.answer.Json;
 import dev.porthole.distribution.cache.ClassCache;
 import java.io.ByteArrayInputStream;
@@ -40,11 +41,12 @@ final class TrainingRun {
         variables.put("PORTHOLE_KEYCHAIN", "off");
         variables.put("PORTHOLE_HOME", Path.of("").toAbsolutePath().toString());
 
-        Wiring wiring = new Wiring(variables);
-        wiring.serveStdio(new ByteArrayInputStream(new TrainingRun().session().getBytes(UTF_8)), System.out);
-        wiring.runCommand("query", "demo", QUERIES.get(0), "--format", "table");
-        wiring.runCommand("export", "demo", QUERIES.get(0), "--out", "export.csv");
-        wiring.runCommand("--help");
+        Injector injector = Wiring.injector(variables);
+        Wiring.serveStdio(
+                injector, new ByteArrayInputStream(new TrainingRun().session().getBytes(UTF_8)), System.out);
+        Wiring.runCommand(injector, "query", "demo", QUERIES.get(0), "--format", "table");
+        Wiring.runCommand(injector, "export", "demo", QUERIES.get(0), "--out", "export.csv");
+        Wiring.runCommand(injector, "--help");
         Files.readAllLines(Path.of(arguments[0])).forEach(TrainingRun::load);
         System.exit(0);
     }
@@ -59,9 +61,12 @@ final class TrainingRun {
             call("explore", Map.of("env", "demo", "action", action, "table", "customers", "search", "order"));
         }
         Map<String, Object> stateless = Map.of(
-                "io.modelcontextprotocol/protocolVersion", "2026-07-28",
-                "io.modelcontextprotocol/clientCapabilities", Map.of(),
-                "io.modelcontextprotocol/clientInfo", CLIENT);
+                "io.modelcontextprotocol/protocolVersion",
+                "2026-07-28",
+                "io.modelcontextprotocol/clientCapabilities",
+                Map.of(),
+                "io.modelcontextprotocol/clientInfo",
+                CLIENT);
         request("server/discover", Map.of("_meta", stateless));
         request("tools/list", Map.of("_meta", stateless));
         request("tools/call", Map.of("name", "system", "arguments", Map.of("action", "status"), "_meta", stateless));

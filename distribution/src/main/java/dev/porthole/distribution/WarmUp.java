@@ -23,7 +23,11 @@ final class WarmUp implements Runnable {
     }
 
     static void start(Porthole porthole) {
-        Thread thread = new Thread(new WarmUp(porthole), "porthole-warm-up");
+        start(new WarmUp(porthole));
+    }
+
+    static void start(Runnable work) {
+        Thread thread = new Thread(work, "porthole-warm-up");
         thread.setDaemon(true);
         thread.start();
     }
@@ -46,20 +50,21 @@ final class WarmUp implements Runnable {
 
     private void prepare(Engine engine) throws GeneralSecurityException, ClassNotFoundException {
         porthole.check(engine, "SELECT * FROM t WHERE id = 1");
-        if (engine != Engine.SQLITE) {
-            Calendar.getInstance().clear();
-            Mac.getInstance("HmacSHA256").reset();
+        switch (engine) {
+            case SQLSERVER -> prepareNetworkDriver("com.microsoft.sqlserver.jdbc.SQLServerDriver");
+            case POSTGRES -> {
+                // Its driver asks for the size of the heap.
+                ManagementFactory.getMemoryMXBean().isVerbose();
+                prepareNetworkDriver("org.postgresql.Driver");
+            }
+            case MYSQL -> prepareNetworkDriver("org.mariadb.jdbc.Driver");
+            case SQLITE -> Class.forName("org.sqlite.JDBC");
         }
-        if (engine == Engine.POSTGRES) {
-            // Its driver asks for the size of the heap.
-            ManagementFactory.getMemoryMXBean().isVerbose();
-        }
-        Class.forName(
-                switch (engine) {
-                    case SQLSERVER -> "com.microsoft.sqlserver.jdbc.SQLServerDriver";
-                    case POSTGRES -> "org.postgresql.Driver";
-                    case MYSQL -> "org.mariadb.jdbc.Driver";
-                    case SQLITE -> "org.sqlite.JDBC";
-                });
+    }
+
+    private static void prepareNetworkDriver(String name) throws GeneralSecurityException, ClassNotFoundException {
+        Calendar.getInstance().clear();
+        Mac.getInstance("HmacSHA256").reset();
+        Class.forName(name);
     }
 }

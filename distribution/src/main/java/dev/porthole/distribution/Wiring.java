@@ -3,7 +3,8 @@ package dev.porthole.distribution;
 import com.google.inject.AbstractModule;
 import com.google.inject.Guice;
 import com.google.inject.Injector;
-import com.google.inject.Provider;
+import com.google.inject.Provides;
+import com.google.inject.Singleton;
 import dev.porthole.cli.Cli;
 import dev.porthole.cli.CliModule;
 import dev.porthole.core.Porthole;
@@ -20,72 +21,45 @@ import java.io.OutputStream;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
 
 /** Puts the modules together around the one {@link Porthole} of this process. */
-public final class Wiring {
+final class Wiring extends AbstractModule {
     private static final Set<String> QUERYING_COMMANDS =
             Set.of("query", "explain", "explore", "run", "export", "execute", "test");
 
     private final Map<String, String> variables;
-    private @Nullable Porthole porthole;
-    private @Nullable Injector injector;
 
-    public Wiring(Map<String, String> variables) {
+    private Wiring(Map<String, String> variables) {
         this.variables = variables;
     }
 
-    /** Serves MCP until {@code in} ends. An injector would double the start, so it waits until the setup page needs one. */
-    public void serveStdio(InputStream in, OutputStream out) {
-        WarmUp.start(porthole());
-        new StdioServer(porthole()).serve(in, out);
+    static Injector injector(Map<String, String> variables) {
+        return Guice.createInjector(new Wiring(variables), new CliModule(), new McpModule(), new SetupWebModule());
+    }
+
+    /** Serves MCP until {@code in} ends. */
+    static void serveStdio(Injector injector, InputStream in, OutputStream out) {
+        WarmUp.start(injector.getInstance(Porthole.class));
+        injector.getInstance(StdioServer.class).serve(in, out);
     }
 
     /** Runs one command, and returns its exit status. */
-    public int runCommand(String... arguments) {
+    static int runCommand(Injector injector, String... arguments) {
         if (arguments.length > 0 && QUERYING_COMMANDS.contains(arguments[0])) {
-            WarmUp.start(porthole());
+            WarmUp.start(injector.getInstance(Porthole.class));
         }
-        return injector()
-                .getInstance(Cli.class)
+        return injector.getInstance(Cli.class)
                 .run(
                         arguments,
                         List.of(McpCommand.class, SetupCommand.class, InstallCommand.class, PrepareCommand.class));
     }
 
-    synchronized Porthole porthole() {
-        if (porthole == null) {
-            SetupPrompt prompt =
-                    request -> injector().getInstance(SetupPrompt.class).open(request);
-            porthole = new Porthole(UserFiles.of(variables).ports(SqlGuard.databases(), prompt));
-            // However the process is told to end, no query or tunnel may outlive it.
-            Runtime.getRuntime().addShutdownHook(new Thread(porthole::close, "porthole-close"));
-        }
+    @Provides
+    @Singleton
+    Porthole porthole(SetupPrompt prompt) {
+        Porthole porthole = new Porthole(UserFiles.of(variables).ports(SqlGuard.databases(), prompt));
+        // However the process is told to end, no query or tunnel may outlive it.
+        Runtime.getRuntime().addShutdownHook(new Thread(porthole::close, "porthole-close"));
         return porthole;
-    }
-
-    private synchronized Injector injector() {
-        if (injector == null) {
-            injector = ProgramModule.createInjector(this::porthole);
-        }
-        return injector;
-    }
-
-    private static final class ProgramModule extends AbstractModule {
-        private final Provider<Porthole> porthole;
-
-        private ProgramModule(Provider<Porthole> porthole) {
-            this.porthole = porthole;
-        }
-
-        static Injector createInjector(Provider<Porthole> porthole) {
-            return Guice.createInjector(
-                    new ProgramModule(porthole), new CliModule(), new McpModule(), new SetupWebModule());
-        }
-
-        @Override
-        protected void configure() {
-            bind(Porthole.class).toProvider(porthole);
-        }
     }
 }

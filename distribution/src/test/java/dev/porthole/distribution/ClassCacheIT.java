@@ -5,10 +5,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.porthole.distribution.testing.Sandbox;
 import dev.porthole.distribution.testing.Sandbox.Outcome;
 import dev.porthole.sqlguard.testing.Programs;
+import dev.porthole.sqlguard.testing.TestDatabase;
+import dev.porthole.sqlguard.testing.TestServer;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
+import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -35,7 +39,7 @@ class ClassCacheIT {
         porthole.with("PORTHOLE_JAVA_OPTS", "-Xlog:class+load,library:file=jvm.log");
         assertAnswers(porthole);
         assertThat(Files.readAllLines(folder.resolve("jvm.log")))
-                .anyMatch(line -> line.contains(" " + Main.class.getName() + " source: shared objects file"))
+                .anyMatch(ClassCacheIT::isMainFromTheCache)
                 .anyMatch(line -> line.contains("Loaded library") && line.contains("/.cache/porthole/"));
         assertThat(porthole.home()).isDirectoryNotContaining("glob:**/{classes*,porthole}");
 
@@ -51,6 +55,41 @@ class ClassCacheIT {
         assertAnswers(porthole);
     }
 
+    /** The file keeps its size and time, as it does when a disk or a copy goes wrong. */
+    @Test
+    void isMadeAnewWhenABlockIsZeroedAndNoStartFails() throws IOException {
+        Path caches = folder.resolve("caches");
+        Sandbox porthole = new Sandbox(folder).with("PORTHOLE_CACHE", caches.toString());
+        assertThat(porthole.run("prepare").status()).isZero();
+        Path archive = archiveIn(caches);
+        Path receipt = archive.resolveSibling("receipt");
+
+        for (Path file : List.of(archive, archive.resolveSibling(System.mapLibraryName("sqlitejdbc")))) {
+            long made = receipt.toFile().lastModified();
+            zeroABlock(file);
+
+            assertAnswers(porthole);
+
+            Programs.await("the cache is made anew", () -> receipt.toFile().lastModified() > made);
+            assertThat(classesLoadedBy(porthole, "demo", "SELECT 1")).anyMatch(ClassCacheIT::isMainFromTheCache);
+        }
+    }
+
+    @Test
+    void holdsTheDriverAndTheMasksThoughItsTrainingReachesNoServer() throws IOException {
+        try (TestDatabase database = TestServer.POSTGRES.newDatabase()) {
+            database.run("CREATE TABLE people (email text)", "INSERT INTO people VALUES ('ada@example.com')");
+            Sandbox porthole = new Sandbox(folder).with("PORTHOLE_DB_URL", database.url(TestDatabase.Login.OWNER));
+            assertThat(porthole.run("prepare").status()).isZero();
+
+            assertThat(classesLoadedBy(porthole, "db", "SELECT * FROM people"))
+                    .filteredOn(
+                            line -> line.matches(".*\\] (org\\.postgresql|dev\\.porthole\\S*\\.(mask|engine))\\..*"))
+                    .hasSizeGreaterThan(200)
+                    .noneMatch(line -> line.endsWith(".jar"));
+        }
+    }
+
     @Test
     void isDoneWithoutWhereItCannotBeWritten() throws IOException {
         Path notAFolder = Files.createFile(folder.resolve("file"));
@@ -64,6 +103,25 @@ class ClassCacheIT {
         Outcome outcome = porthole.run("query", "demo", "SELECT 42 AS n", "--format", "csv");
 
         assertThat(outcome).isEqualTo(new Outcome(0, "n\r\n42\r\n", ""));
+    }
+
+    private List<String> classesLoadedBy(Sandbox porthole, String env, String sql) throws IOException {
+        porthole.with("PORTHOLE_JAVA_OPTS", "-Xlog:class+load:file=classes.log::filecount=0");
+        assertThat(porthole.run("query", env, sql).status()).isZero();
+        return Files.readAllLines(folder.resolve("classes.log"));
+    }
+
+    private static boolean isMainFromTheCache(String line) {
+        return line.contains(" " + Main.class.getName() + " source: shared objects file");
+    }
+
+    private static void zeroABlock(Path file) throws IOException {
+        FileTime written = Files.getLastModifiedTime(file);
+        try (RandomAccessFile open = new RandomAccessFile(file.toFile(), "rw")) {
+            open.seek(open.length() / 10);
+            open.write(new byte[4096]);
+        }
+        Files.setLastModifiedTime(file, written);
     }
 
     private static Path archiveIn(Path caches) throws IOException {

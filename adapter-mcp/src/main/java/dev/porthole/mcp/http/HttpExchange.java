@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.porthole.core.Caller;
-import dev.porthole.mcp.json.Wire;
+import dev.porthole.mcp.json.McpJson;
 import dev.porthole.mcp.protocol.Exchange;
 import io.javalin.http.Context;
 import io.javalin.http.Header;
@@ -12,7 +12,6 @@ import io.javalin.http.HttpStatus;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.time.Duration;
-import java.util.Map;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
@@ -43,7 +42,7 @@ final class HttpExchange implements Exchange {
     }
 
     static void respond(Context http, HttpStatus status, Object reply) {
-        http.status(status).contentType("application/json").result(Wire.line(reply));
+        http.status(status).contentType("application/json").result(McpJson.line(reply));
     }
 
     @Override
@@ -52,9 +51,9 @@ final class HttpExchange implements Exchange {
     }
 
     @Override
-    public void send(Map<String, Object> notification) {
+    public void send(Object message) {
         if (takesEvents) {
-            outgoing.add(new Outgoing(notification, false));
+            outgoing.add(new Outgoing(message, false));
         }
     }
 
@@ -98,10 +97,10 @@ final class HttpExchange implements Exchange {
             out.write((takesEvents ? ":\n\n" : " ").getBytes(UTF_8));
         } else if (takesEvents) {
             out.write("event: message\ndata: ".getBytes(UTF_8));
-            out.write(Wire.line(message));
+            out.write(McpJson.line(message));
             out.write('\n');
         } else {
-            out.write(Wire.line(message));
+            out.write(McpJson.line(message));
         }
         out.flush();
     }

@@ -13,6 +13,7 @@ import dev.porthole.mcp.protocol.Message;
 import dev.porthole.mcp.protocol.Message.Invalid;
 import dev.porthole.mcp.protocol.Message.Request;
 import dev.porthole.mcp.protocol.Protocol;
+import dev.porthole.mcp.protocol.Reply;
 import io.javalin.http.Context;
 import io.javalin.http.HandlerType;
 import io.javalin.http.Header;
@@ -20,7 +21,6 @@ import io.javalin.http.HttpStatus;
 import io.modelcontextprotocol.modern.McpHttp.Headers;
 import io.modelcontextprotocol.modern.McpSchema.ErrorCodes;
 import java.io.IOException;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -165,12 +165,10 @@ final class McpEndpoint {
 
     /** The stateless revision says in the status, too, that a request was wrong. */
     private static HttpStatus modernStatus(Object reply) {
-        if (!(reply instanceof Map<?, ?> fields
-                && fields.get("error") instanceof Map<?, ?> error
-                && error.get("code") instanceof Integer code)) {
+        if (!(reply instanceof Reply failed && failed.error() != null)) {
             return HttpStatus.OK;
         }
-        return switch (code) {
+        return switch (failed.error().code()) {
             case ErrorCodes.METHOD_NOT_FOUND -> HttpStatus.NOT_FOUND;
             case ErrorCodes.INTERNAL_ERROR -> HttpStatus.INTERNAL_SERVER_ERROR;
             default -> HttpStatus.BAD_REQUEST;

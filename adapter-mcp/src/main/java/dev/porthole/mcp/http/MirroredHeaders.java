@@ -41,10 +41,6 @@ final class MirroredHeaders {
     }
 
     private static @Nullable String decoded(String header, String value) {
-        try {
-            return header.equals(Headers.MCP_NAME) ? McpHeaderDecoder.decodeValue(value) : value;
-        } catch (IllegalArgumentException malformed) {
-            return null;
-        }
+        return header.equals(Headers.MCP_NAME) ? McpHeaderDecoder.decodeValue(value) : value;
     }
 }

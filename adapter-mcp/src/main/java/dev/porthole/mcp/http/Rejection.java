@@ -1,9 +1,8 @@
 package dev.porthole.mcp.http;
 
-import dev.porthole.mcp.protocol.Replies;
+import dev.porthole.mcp.protocol.Reply;
 import io.javalin.http.HttpStatus;
 import io.modelcontextprotocol.modern.McpSchema.ErrorCodes;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Turns a request away before any method runs. */
@@ -11,7 +10,7 @@ final class Rejection extends Exception {
     private static final long serialVersionUID = 1;
 
     private final HttpStatus status;
-    private final transient Map<String, Object> reply;
+    private final transient Reply reply;
 
     Rejection(HttpStatus status, String reason) {
         this(status, null, ErrorCodes.INVALID_REQUEST, reason);
@@ -20,14 +19,14 @@ final class Rejection extends Exception {
     Rejection(HttpStatus status, @Nullable Object id, int code, String reason) {
         super(reason, null, false, false);
         this.status = status;
-        this.reply = Replies.error(id, code, reason, null);
+        this.reply = Reply.failure(id, code, reason);
     }
 
     HttpStatus status() {
         return status;
     }
 
-    Map<String, Object> reply() {
+    Reply reply() {
         return reply;
     }
 }

@@ -1,4 +1,4 @@
-/** JSON as plain maps, lists and values, streamed so that start-up pays for no data binding. */
+/** The one JSON mapper of both transports. */
 @NullMarked
 package dev.porthole.mcp.json;
 

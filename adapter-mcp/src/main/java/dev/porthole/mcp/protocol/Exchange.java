@@ -1,15 +1,14 @@
 package dev.porthole.mcp.protocol;
 
 import dev.porthole.core.Caller;
-import java.util.Map;
 
 /** A transport's side of one message while it is being answered. */
 public interface Exchange {
     /** Who sent the message. Its cancellation is the transport's to trigger. */
     Caller caller();
 
-    /** Sends a notification ahead of the reply. */
-    void send(Map<String, Object> notification);
+    /** Sends a message ahead of the reply. */
+    void send(Object message);
 
     /** Says that the request was sound and its tool is about to run, which may take long. */
     default void accepted() {}

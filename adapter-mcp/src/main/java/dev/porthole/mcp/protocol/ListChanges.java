@@ -1,47 +1,61 @@
 package dev.porthole.mcp.protocol;
 
 import dev.porthole.core.Porthole;
-import java.util.ArrayList;
+import dev.porthole.mcp.tools.PolicyResources;
+import dev.porthole.mcp.tools.Tools;
+import io.modelcontextprotocol.modern.McpSchema.Resource;
+import io.modelcontextprotocol.modern.McpSchema.Tool;
+import io.modelcontextprotocol.modern.server.feature.ServerChange;
 import java.util.List;
-import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
-/** Remembers the lists as a client last saw them, to tell when they have changed. */
+/** Remembers the lists that follow the config as a client last saw them, to tell when they have changed. */
 final class ListChanges {
-    private final Map<Listing, List<Map<String, Object>>> seen = new ConcurrentHashMap<>();
-    private final boolean pushed;
+    final Watched<Tool> tools = new Watched<>(Tools::definitions);
+    final Watched<Resource> resources = new Watched<>(PolicyResources::list);
 
-    /** Where changes are not {@code pushed}, nothing is remembered. */
-    ListChanges(boolean pushed) {
-        this.pushed = pushed;
-    }
+    static final class Watched<T> {
+        private final Function<Porthole, List<T>> entries;
+        private final AtomicReference<@Nullable List<T>> seen = new AtomicReference<>();
 
-    boolean arePushed() {
-        return pushed;
-    }
+        Watched(Function<Porthole, List<T>> entries) {
+            this.entries = entries;
+        }
 
-    void seen(Listing listing, List<Map<String, Object>> entries) {
-        if (pushed) {
-            seen.put(listing, entries);
+        /** The list as it is now, which the client is about to see. */
+        List<T> seen(Porthole porthole) {
+            List<T> now = entries.apply(porthole);
+            seen.set(now);
+            return now;
+        }
+
+        private void watch(Porthole porthole) {
+            seen.compareAndSet(null, entries.apply(porthole));
+        }
+
+        private boolean hasChanged(Porthole porthole) {
+            List<T> before = seen.get();
+            List<T> now = before == null ? null : entries.apply(porthole);
+            return now != null && !now.equals(before) && seen.compareAndSet(before, now);
         }
     }
 
     /** Starts watching the lists that the client has not fetched yet. */
     void watchAll(Porthole porthole) {
-        for (Listing listing : Listing.values()) {
-            seen.putIfAbsent(listing, listing.entries(porthole));
-        }
+        tools.watch(porthole);
+        resources.watch(porthole);
     }
 
-    /** The lists that have changed since they were last seen or reported here. */
-    List<Listing> poll(Porthole porthole) {
-        List<Listing> changed = new ArrayList<>();
-        seen.forEach((listing, before) -> {
-            List<Map<String, Object>> now = listing.entries(porthole);
-            if (!now.equals(before) && seen.replace(listing, before, now)) {
-                changed.add(listing);
-            }
-        });
-        return changed;
+    /** Reports the lists that have changed since they were last seen or reported here. */
+    void poll(Porthole porthole, Consumer<ServerChange> listener) {
+        if (tools.hasChanged(porthole)) {
+            listener.accept(new ServerChange.ToolsListChanged());
+        }
+        if (resources.hasChanged(porthole)) {
+            listener.accept(new ServerChange.ResourcesListChanged());
+        }
     }
 }

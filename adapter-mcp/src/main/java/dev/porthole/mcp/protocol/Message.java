@@ -1,13 +1,15 @@
 package dev.porthole.mcp.protocol;
 
-import dev.porthole.mcp.json.Wire;
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.StreamReadConstraints;
+import dev.porthole.mcp.json.McpJson;
 import io.modelcontextprotocol.modern.McpSchema.ErrorCodes;
 import io.modelcontextprotocol.modern.McpSchema.MetaKeys;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** What a client sent, in one line or one request body. */
@@ -19,6 +21,11 @@ public sealed interface Message {
 
     /** A call that is owed a reply. */
     record Request(Object id, String method, Map<?, ?> params) implements Message {
+        /** The id as the SDK takes it, which is as a string unless it is a small whole number. */
+        Object sdkId() {
+            return id instanceof Integer || id instanceof Long ? id : id.toString();
+        }
+
         public @Nullable Object meta(String key) {
             return params.get("_meta") instanceof Map<?, ?> meta ? meta.get(key) : null;
         }
@@ -31,10 +38,6 @@ public sealed interface Message {
         /** Whether it is what a client of either generation sends first. */
         public boolean isOpening() {
             return method.equals("initialize") || isDiscovery();
-        }
-
-        public boolean isToolCall() {
-            return method.equals("tools/call");
         }
 
         boolean isDiscovery() {
@@ -67,13 +70,16 @@ public sealed interface Message {
     /** What is known of a message of more than {@link #MAX_BYTES}. */
     record Oversized(@Nullable Object id, @Nullable Object method) implements Message {}
 
-    /** A blank line, or a response, though Porthole never asks anything. */
-    record Ignored() implements Message {}
+    /** The answer to a request of the server's. */
+    record Response(Map<?, ?> fields) implements Message {}
+
+    /** An empty line. */
+    record Blank() implements Message {}
 
     static Message parse(byte[] bytes, int offset, int length) {
         Object value;
         try {
-            value = Wire.read(bytes, offset, length);
+            value = McpJson.read(bytes, offset, length);
         } catch (IOException malformed) {
             return new Invalid(null, ErrorCodes.PARSE_ERROR, "The message is not valid JSON, or has too many parts.");
         }
@@ -82,13 +88,31 @@ public sealed interface Message {
                     ? new Invalid(null, ErrorCodes.INVALID_REQUEST, "A batch holds " + Batch.MAX_SIZE + " at most.")
                     : new Batch(values.stream().map(Message::of).toList());
         }
-        return value == null ? new Ignored() : of(value);
+        return value == null ? new Blank() : of(value);
     }
 
-    /** Finds the id of an oversized message, so that its sender is not left waiting. */
+    /** Finds the id of an oversized message, so that its sender is not left waiting. The rest is never held. */
     static Oversized skim(InputStream message) {
-        Map<String, Object> fields = Wire.skim(message, Set.of("id", "method"), 1000);
-        return new Oversized(fields.get("id"), fields.get("method"));
+        StreamReadConstraints shortStrings =
+                StreamReadConstraints.builder().maxStringLength(1000).build();
+        Oversized found = new Oversized(null, null);
+        try (JsonParser parser =
+                new JsonFactory().setStreamReadConstraints(shortStrings).createParser(message)) {
+            parser.nextToken();
+            for (String name = parser.nextFieldName(); name != null; name = parser.nextFieldName()) {
+                boolean isNumber = parser.nextToken().isNumeric();
+                if (name.equals("id")) {
+                    found = new Oversized(
+                            isNumber ? parser.getNumberValueExact() : parser.getValueAsString(), found.method());
+                } else if (name.equals("method")) {
+                    found = new Oversized(found.id(), parser.getValueAsString());
+                }
+                parser.skipChildren();
+            }
+            return found;
+        } catch (IOException | NumberFormatException unreadable) {
+            return found;
+        }
     }
 
     private static Message of(@Nullable Object value) {
@@ -98,7 +122,7 @@ public sealed interface Message {
         Object id = fields.get("id");
         if (!(fields.get("method") instanceof String method)) {
             return fields.containsKey("result") || fields.containsKey("error")
-                    ? new Ignored()
+                    ? new Response(fields)
                     : new Invalid(isId(id) ? id : null, ErrorCodes.INVALID_REQUEST, "The message has no method.");
         }
         Object params = fields.get("params");

@@ -1,7 +1,5 @@
 package dev.porthole.mcp.protocol;
 
-import static dev.porthole.mcp.json.Wire.object;
-
 import dev.porthole.core.Caller;
 import io.modelcontextprotocol.spec.McpSchema;
 import java.util.concurrent.TimeUnit;
@@ -9,6 +7,8 @@ import java.util.concurrent.TimeUnit;
 /** Passes a call's progress on to a client that asked for it, a few times a second at most. */
 final class ProgressNotifier implements Caller.Progress {
     private static final long QUIET_NANOS = TimeUnit.MILLISECONDS.toNanos(200);
+
+    private record Params(Object progressToken, long progress, String message) {}
 
     private final Object token;
     private final Exchange exchange;
@@ -26,9 +26,8 @@ final class ProgressNotifier implements Caller.Progress {
         if (done > reported && now - reportedAt >= QUIET_NANOS) {
             reported = done;
             reportedAt = now;
-            exchange.send(Replies.notification(
-                    McpSchema.METHOD_NOTIFICATION_PROGRESS,
-                    object("progressToken", token, "progress", done, "message", done + " " + unit)));
+            exchange.send(new McpSchema.JSONRPCNotification(
+                    McpSchema.METHOD_NOTIFICATION_PROGRESS, new Params(token, done, done + " " + unit)));
         }
     }
 }

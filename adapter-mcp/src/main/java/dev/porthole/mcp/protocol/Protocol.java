@@ -1,13 +1,16 @@
 package dev.porthole.mcp.protocol;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.porthole.core.Caller;
 import dev.porthole.core.Porthole;
 import dev.porthole.core.PortholeException;
+import dev.porthole.mcp.json.McpJson;
 import dev.porthole.mcp.protocol.Message.Batch;
 import dev.porthole.mcp.protocol.Message.Invalid;
 import dev.porthole.mcp.protocol.Message.Oversized;
 import dev.porthole.mcp.protocol.Message.Request;
-import dev.porthole.mcp.tools.ToolResults;
+import dev.porthole.mcp.tools.ToolResult;
 import io.modelcontextprotocol.modern.McpSchema.ErrorCodes;
 import io.modelcontextprotocol.spec.McpSchema;
 import java.util.ArrayList;
@@ -16,35 +19,37 @@ import java.util.Map;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Answers messages, each in the generation of MCP that it is written in. Any number of threads may call it. */
+/** Hands each message to the SDK's server for the generation of MCP that it is written in. Any number of threads may call it. */
 public final class Protocol {
     private static final int LONGEST_CLIENT_NAME = 100;
 
     private final Porthole porthole;
-    private final ListChanges changes;
-    private final Methods methods;
-    private final ClassicGeneration classic;
-    private volatile @Nullable ModernGeneration modern;
+    private final ListChanges changes = new ListChanges();
+    private final @Nullable ClassicSession session;
+    private volatile @Nullable ModernServer modern;
 
-    private Protocol(Porthole porthole, boolean pushesChanges) {
+    private Protocol(Porthole porthole, @Nullable ClassicSession session) {
         this.porthole = porthole;
-        this.changes = new ListChanges(pushesChanges);
-        this.methods = new Methods(porthole, changes);
-        this.classic = new ClassicGeneration(methods);
+        this.session = session;
     }
 
-    /** For one client, which is told when a list changes. */
-    public static Protocol forOneClient(Porthole porthole) {
-        return new Protocol(porthole, true);
+    /** For one client, which is told through {@code toClient} when a list changes. */
+    public static Protocol forOneClient(Porthole porthole, Consumer<Object> toClient) {
+        return new Protocol(porthole, newSession(true, toClient));
     }
 
-    /** For any number of clients, of which nothing is remembered. */
+    /** For any number of clients, to which nothing is pushed. Each classic request is a session of its own. */
     public static Protocol stateless(Porthole porthole) {
-        return new Protocol(porthole, false);
+        return new Protocol(porthole, null);
+    }
+
+    /** Has the mapper look at the types of a handshake. */
+    public static void warmUp() {
+        McpJson.MAPPER.convertValue(Map.of(), McpSchema.InitializeRequest.class);
     }
 
     public static boolean isClassicRevision(String revision) {
-        return ClassicGeneration.REVISIONS.contains(revision);
+        return ClassicMethods.REVISIONS.contains(revision);
     }
 
     /** A client's name for itself, cut to what the audit trail should hold. */
@@ -61,51 +66,54 @@ public final class Protocol {
             return replyToAll(batch, exchange);
         }
         if (message instanceof Invalid invalid) {
-            return Replies.error(invalid.id(), invalid.code(), invalid.reason(), null);
+            return Reply.failure(invalid.id(), invalid.code(), invalid.reason());
+        }
+        if (message instanceof Message.Response response && session != null) {
+            session.hear(response);
         }
         return message instanceof Oversized oversized ? refuse(oversized) : null;
     }
 
     /** The same, for a transport that can tell the generation where the request does not. */
-    public @Nullable Map<String, Object> reply(Request request, Exchange exchange, boolean isModern) {
+    public @Nullable Reply reply(Request request, Exchange exchange, boolean isModern) {
         try {
+            Features features = new Features(porthole.as(exchange.caller()), exchange, changes);
             if (!isModern) {
-                return classic.reply(request, exchange);
+                return (session == null ? newSession(false, exchange::send) : session)
+                        .reply(request, features.asContext());
             }
-            if (request.isSubscription() && changes.arePushed()) {
-                changes.watchAll(porthole.as(exchange.caller()));
+            if (request.isSubscription()) {
+                changes.watchAll(features.porthole());
             }
-            return modern().reply(request, exchange);
+            return modern().reply(request, features);
         } catch (RuntimeException | VirtualMachineError | LinkageError fault) {
             return fault(request, fault);
         }
     }
 
     /** The reply to a message that met a fault of Porthole's own. */
-    public static Map<String, Object> fault(Message message, Throwable fault) {
+    public static Reply fault(Message message, Throwable fault) {
         Object id = message instanceof Request request ? request.id() : null;
-        return Replies.error(
-                id, ErrorCodes.INTERNAL_ERROR, ToolResults.report(fault).summary(), null);
+        return Reply.failure(
+                id, ErrorCodes.INTERNAL_ERROR, ToolResult.report(fault).summary());
     }
 
-    /** Tells the client of the lists that have changed: on its subscriptions, or through {@code out} if it is classic. */
-    public void announceChanges(Caller caller, Consumer<Map<String, Object>> out) {
-        for (Listing changed : changes.poll(porthole.as(caller))) {
-            if (classic.isInitialized()) {
-                out.accept(Replies.notification(changed.changedMethod(), null));
-            }
-            ModernGeneration loaded = modern;
+    /** Tells the one client of the lists that have changed: in its session, or on its subscriptions. */
+    public void announceChanges(Caller caller) {
+        changes.poll(porthole.as(caller), change -> {
+            requireNonNull(session).notifyIfInitialized(change.method());
+            ModernServer loaded = modern;
             if (loaded != null) {
-                loaded.announce(changed);
+                loaded.announce(change);
             }
-        }
+        });
     }
 
     private @Nullable List<Object> replyToAll(Batch batch, Exchange exchange) {
         List<Object> replies = new ArrayList<>();
         for (Message message : batch.messages()) {
             Object reply = message instanceof Request request && request.isModern()
-                    ? Replies.error(request.id(), ErrorCodes.INVALID_REQUEST, "This revision has no batches.", null)
+                    ? Reply.failure(request.id(), ErrorCodes.INVALID_REQUEST, "This revision has no batches.")
                     : reply(message, exchange);
             if (reply != null) {
                 replies.add(reply);
@@ -114,22 +122,24 @@ public final class Protocol {
         return replies.isEmpty() ? null : replies;
     }
 
-    private static Map<String, Object> refuse(Oversized oversized) {
+    private static Reply refuse(Oversized oversized) {
         Object id = oversized.id();
         if (id == null || !McpSchema.METHOD_TOOLS_CALL.equals(oversized.method())) {
-            return Replies.error(id, ErrorCodes.INVALID_REQUEST, Message.TOO_LARGE, null);
+            return Reply.failure(id, ErrorCodes.INVALID_REQUEST, Message.TOO_LARGE);
         }
-        Map<String, Object> result =
-                ToolResults.failure(PortholeException.invalid(Message.TOO_LARGE, "Send less at a time."));
-        // Its generation is not known. The modern one needs this field, and the classic one passes over it.
-        result.put("resultType", "complete");
-        return Replies.result(id, result);
+        ToolResult refusal = ToolResult.failure(PortholeException.invalid(Message.TOO_LARGE, "Send less at a time."));
+        // Its generation is not known. A modern result has one field more, which a classic client passes over.
+        return new Reply(id, ModernServer.asCallResult(refusal), null);
     }
 
-    private synchronized ModernGeneration modern() {
-        ModernGeneration loaded = modern;
+    private static ClassicSession newSession(boolean pushesChanges, Consumer<Object> toClient) {
+        return new ClassicSession(ClassicMethods.initializer(pushesChanges), ClassicMethods.HANDLERS, toClient);
+    }
+
+    private synchronized ModernServer modern() {
+        ModernServer loaded = modern;
         if (loaded == null) {
-            loaded = new ModernGeneration(methods, changes.arePushed());
+            loaded = new ModernServer(session != null);
             modern = loaded;
         }
         return loaded;

@@ -1,4 +1,4 @@
-/** JSON-RPC and the two generations of MCP, over any transport. The SDK serves the stateless generation, and is loaded when a client first speaks it. */
+/** JSON-RPC and the two generations of MCP, over any transport. The SDK has a server for each, and this package joins them. */
 @NullMarked
 package dev.porthole.mcp.protocol;
 

@@ -19,11 +19,6 @@ final class Inbox {
         this.in = in;
     }
 
-    /** Whether more than the last message has been read already. */
-    boolean hasMore() {
-        return start < end;
-    }
-
     /** Waits for the next message; null at the end of the input. */
     @Nullable
     Message next() throws IOException {
@@ -93,11 +88,11 @@ final class Inbox {
 
         @Override
         public int read(byte[] target, int offset, int length) throws IOException {
-            if (ended || (!hasMore() && !fill())) {
+            if (ended || (start == end && !fill())) {
                 return -1;
             }
             int count = 0;
-            while (count < length && hasMore() && !ended) {
+            while (count < length && start < end && !ended) {
                 byte next = buffer[start++];
                 target[offset + count++] = next;
                 ended = next == '\n';

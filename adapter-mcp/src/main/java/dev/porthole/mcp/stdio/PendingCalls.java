@@ -1,13 +1,12 @@
 package dev.porthole.mcp.stdio;
 
 import dev.porthole.core.Caller;
-import dev.porthole.mcp.json.Wire;
+import dev.porthole.mcp.json.McpJson;
 import dev.porthole.mcp.protocol.Exchange;
 import dev.porthole.mcp.protocol.Message;
 import dev.porthole.mcp.protocol.Message.Request;
 import dev.porthole.mcp.protocol.Protocol;
 import java.time.Duration;
-import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
@@ -35,24 +34,20 @@ final class PendingCalls {
             return caller;
         }
 
-        @Override
-        public void send(Map<String, Object> notification) {
-            write(notification);
-        }
-
         void answerWith(Protocol protocol) {
             try {
-                write(protocol.reply(message, this));
-            } catch (OutOfMemoryError inWriting) {
-                write(Protocol.fault(message, inWriting));
+                send(protocol.reply(message, this));
+            } catch (RuntimeException | OutOfMemoryError inWriting) {
+                send(Protocol.fault(message, inWriting));
             } finally {
                 remove(this);
             }
         }
 
-        private void write(@Nullable Object outgoing) {
+        @Override
+        public void send(@Nullable Object outgoing) {
             if (outgoing != null && !caller.cancellation().isCancelled()) {
-                outbox.send(Wire.line(outgoing));
+                outbox.send(McpJson.line(outgoing));
             }
         }
 

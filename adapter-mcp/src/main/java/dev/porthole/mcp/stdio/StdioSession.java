@@ -2,20 +2,19 @@ package dev.porthole.mcp.stdio;
 
 import dev.porthole.core.Caller;
 import dev.porthole.core.Porthole;
-import dev.porthole.mcp.json.Wire;
+import dev.porthole.mcp.json.McpJson;
 import dev.porthole.mcp.protocol.CallThreads;
 import dev.porthole.mcp.protocol.Message;
 import dev.porthole.mcp.protocol.Message.Batch;
 import dev.porthole.mcp.protocol.Message.Notification;
 import dev.porthole.mcp.protocol.Message.Request;
 import dev.porthole.mcp.protocol.Protocol;
-import dev.porthole.mcp.tools.ToolResults;
+import dev.porthole.mcp.tools.ToolResult;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.time.Duration;
 import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Future;
 import org.jspecify.annotations.Nullable;
 
 /** One client's session, from its first line to the end of its input or its output. */
@@ -29,60 +28,79 @@ public final class StdioSession {
     private static final Duration STOP_WITHIN = Duration.ofSeconds(2);
 
     private final ExecutorService threads = CallThreads.newPool();
-    private final Relay relay = new Relay();
     private final Protocol protocol;
     private final Inbox inbox;
     private final Outbox outbox;
     private final PendingCalls pending;
     private volatile String client = Protocol.clientLabel(null);
     private volatile boolean abandoned;
+    private boolean inputEnded;
 
-    /** Made on the thread that will {@link #run} it. */
     public StdioSession(Porthole porthole, InputStream in, OutputStream out) {
-        this.protocol = Protocol.forOneClient(porthole);
         this.inbox = new Inbox(in);
         this.outbox = new Outbox(out, this::abandon);
         this.pending = new PendingCalls(outbox);
+        this.protocol = Protocol.forOneClient(porthole, message -> outbox.send(McpJson.line(message)));
     }
 
     public void run() {
         threads.execute(this::read);
-        Future<?> upkeep = threads.submit(this::keepUp);
         try {
-            relay.watch(() -> threads.execute(this::read));
-            finishPending();
+            while (!awaitEndOfInput()) {
+                keepUp();
+            }
+            pending.cancelSubscriptions();
+            while (pending.anyOwedFor(Duration.ZERO) && !pending.awaitNone(UPKEEP_PERIOD)) {
+                keepUp();
+            }
+            pending.awaitNone(STOP_WITHIN);
+            outbox.awaitWritten();
         } catch (InterruptedException stopped) {
             abandon();
             Thread.currentThread().interrupt();
         } finally {
             outbox.close();
-            upkeep.cancel(true);
         }
     }
 
-    /** Reads until the input ends or another thread takes over. */
+    /** Reads up to the next call, and leaves the input to another thread. So no call waits for a thread to wake. */
     private void read() {
         boolean handedOver = false;
         try {
-            while (!handedOver) {
-                outbox.awaitRoom();
-                Message message = nextMessage();
-                if (message == null) {
+            for (Message message = nextMessage(); message != null; message = nextMessage()) {
+                hearCancellations(message);
+                if (message instanceof Notification) {
+                    continue;
+                }
+                PendingCalls.Pending call = admit(message);
+                // Nothing overtakes a handshake, even where a script sends all its lines at once.
+                handedOver = !(message instanceof Request request && request.isOpening()) && startReader();
+                call.answerWith(protocol);
+                if (handedOver) {
                     return;
                 }
-                handedOver = !dispatch(message);
             }
         } catch (IOException | InterruptedException inputLost) {
             abandon();
         } finally {
             if (!handedOver) {
-                relay.stop();
+                endInput();
             }
+        }
+    }
+
+    private boolean startReader() {
+        try {
+            threads.execute(this::read);
+            return true;
+        } catch (OutOfMemoryError forNow) {
+            return false;
         }
     }
 
     /** When a query fills the heap, any thread may be the one to run out. The line stays unread, to be tried again. */
     private @Nullable Message nextMessage() throws IOException, InterruptedException {
+        outbox.awaitRoom();
         while (true) {
             try {
                 return inbox.next();
@@ -92,12 +110,7 @@ public final class StdioSession {
         }
     }
 
-    /** Says whether this thread is still the one to read. */
-    private boolean dispatch(Message message) {
-        hearCancellations(message);
-        if (message instanceof Notification) {
-            return true;
-        }
+    private PendingCalls.Pending admit(Message message) {
         String named = message instanceof Request request ? request.clientName() : null;
         if (named != null) {
             client = Protocol.clientLabel(named);
@@ -106,17 +119,7 @@ public final class StdioSession {
         if (abandoned) {
             call.caller().cancellation().cancel();
         }
-        Runnable answer = () -> call.answerWith(protocol);
-        if (message instanceof Request request && request.isOpening()) {
-            // Nothing overtakes it, even where a script sends all its lines at once.
-            answer.run();
-            return true;
-        }
-        if (inbox.hasMore() && message instanceof Request request && request.isToolCall()) {
-            threads.execute(answer);
-            return true;
-        }
-        return relay.runAndKeepReading(answer);
+        return call;
     }
 
     private void hearCancellations(Message message) {
@@ -131,39 +134,32 @@ public final class StdioSession {
     /** Looks for changed lists and for a client that has gone. */
     private void keepUp() {
         try {
-            while (true) {
-                Thread.sleep(UPKEEP_PERIOD.toMillis());
-                if (pending.anyOwedFor(PROBE_AFTER)) {
-                    outbox.probe();
-                }
-                announceChanges();
+            if (pending.anyOwedFor(PROBE_AFTER)) {
+                outbox.probe();
             }
-        } catch (InterruptedException sessionOver) {
-            Thread.currentThread().interrupt();
-        }
-    }
-
-    private void announceChanges() {
-        try {
-            protocol.announceChanges(Caller.localAgent(client), notification -> outbox.send(Wire.line(notification)));
+            protocol.announceChanges(Caller.localAgent(client));
         } catch (RuntimeException | VirtualMachineError fault) {
-            ToolResults.report(fault);
+            ToolResult.report(fault);
         }
     }
 
-    private void finishPending() throws InterruptedException {
-        pending.cancelSubscriptions();
-        boolean ended = false;
-        while (!ended && pending.anyOwedFor(Duration.ZERO)) {
-            ended = pending.awaitNone(UPKEEP_PERIOD);
+    /** Waits for one period at most. Unlike a latch, a monitor needs no heap, which a query may have filled. */
+    @SuppressWarnings("WaitNotInLoop") // The caller loops.
+    private synchronized boolean awaitEndOfInput() throws InterruptedException {
+        if (!inputEnded) {
+            wait(UPKEEP_PERIOD.toMillis());
         }
-        pending.awaitNone(STOP_WITHIN);
-        outbox.awaitWritten();
+        return inputEnded;
+    }
+
+    private synchronized void endInput() {
+        inputEnded = true;
+        notifyAll();
     }
 
     private void abandon() {
         abandoned = true;
         pending.cancelAll();
-        relay.stop();
+        endInput();
     }
 }

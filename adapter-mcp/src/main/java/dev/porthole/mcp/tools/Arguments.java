@@ -7,7 +7,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.porthole.core.Choices;
 import dev.porthole.core.PortholeException;
 import dev.porthole.core.names.NearMisses;
-import dev.porthole.mcp.json.Wire;
+import dev.porthole.mcp.json.McpJson;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.util.ArrayList;
@@ -139,7 +139,7 @@ final class Arguments {
     private static List<?> listIn(String text) {
         byte[] json = text.getBytes(UTF_8);
         try {
-            return Wire.read(json, 0, json.length) instanceof List<?> items ? items : betweenCommas(text);
+            return McpJson.read(json, 0, json.length) instanceof List<?> items ? items : betweenCommas(text);
         } catch (IOException notJson) {
             return betweenCommas(text);
         }
@@ -155,7 +155,7 @@ final class Arguments {
     }
 
     private PortholeException wrongType(String name, String wanted) {
-        String sent = shortened(new String(Wire.line(requireNonNull(values.get(name))), UTF_8).strip());
+        String sent = shortened(new String(McpJson.line(requireNonNull(values.get(name))), UTF_8).strip());
         return PortholeException.invalid(
                 name + " must be " + wanted + ", not " + sent + ".", "Send " + name + " as " + wanted + ".");
     }

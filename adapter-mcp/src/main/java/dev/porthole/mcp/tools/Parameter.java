@@ -1,7 +1,5 @@
 package dev.porthole.mcp.tools;
 
-import static dev.porthole.mcp.json.Wire.object;
-
 import dev.porthole.core.Choices;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -12,7 +10,8 @@ import org.jspecify.annotations.Nullable;
 /** One parameter of a tool, with its JSON Schema. */
 record Parameter(String name, boolean isRequired, Map<String, Object> schema) {
     static Parameter of(String name, String type, @Nullable String description) {
-        return new Parameter(name, false, object("type", type, "description", description));
+        Parameter typed = new Parameter(name, false, Map.of("type", type));
+        return description == null ? typed : typed.with("description", description);
     }
 
     static Parameter text(String name, @Nullable String description) {
@@ -28,7 +27,7 @@ record Parameter(String name, boolean isRequired, Map<String, Object> schema) {
     }
 
     static Parameter texts(String name, @Nullable String description) {
-        return of(name, "array", description).with("items", object("type", "string"));
+        return of(name, "array", description).with("items", Map.of("type", "string"));
     }
 
     static Parameter choice(String name, Enum<?>[] choices, @Nullable String description) {

@@ -1,6 +1,5 @@
 package dev.porthole.mcp.tools;
 
-import static dev.porthole.mcp.json.Wire.object;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.porthole.core.Choices;
@@ -12,9 +11,10 @@ import dev.porthole.core.env.Grants;
 import dev.porthole.core.env.Policy;
 import dev.porthole.core.env.SavedQuery;
 import dev.porthole.core.settings.Zones;
+import io.modelcontextprotocol.modern.McpSchema.Resource;
+import io.modelcontextprotocol.modern.McpSchema.TextResourceContents;
 import java.net.URLEncoder;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 
 /** One resource for each environment, which says what its policy lets an agent ask. */
@@ -23,31 +23,21 @@ public final class PolicyResources {
 
     private PolicyResources() {}
 
-    public static List<Map<String, Object>> list(Porthole porthole) {
+    public static List<Resource> list(Porthole porthole) {
         return porthole.environments().stream()
-                .map(environment -> object(
-                        "uri",
-                        uri(environment),
-                        "name",
-                        environment.name() + " policy",
-                        "description",
-                        "The engine, allow-list, masking, caps and grants of " + environment.name(),
-                        "mimeType",
-                        MIME_TYPE))
+                .map(environment -> Resource.builder(uri(environment), environment.name() + " policy")
+                        .description("The engine, allow-list, masking, caps and grants of " + environment.name())
+                        .mimeType(MIME_TYPE)
+                        .build())
                 .toList();
     }
 
-    public static Optional<Map<String, Object>> read(Porthole porthole, String uri) {
+    public static Optional<TextResourceContents> read(Porthole porthole, String uri) {
         return porthole.environments().stream()
                 .filter(environment -> uri(environment).equalsIgnoreCase(uri))
                 .findFirst()
-                .map(environment -> object(
-                        "uri",
-                        uri,
-                        "mimeType",
-                        MIME_TYPE,
-                        "text",
-                        describe(environment).toJson()));
+                .map(environment -> new TextResourceContents(
+                        uri, MIME_TYPE, describe(environment).toJson(), null));
     }
 
     private static String uri(Environment environment) {

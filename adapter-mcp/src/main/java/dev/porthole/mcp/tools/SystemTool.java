@@ -1,10 +1,9 @@
 package dev.porthole.mcp.tools;
 
-import static dev.porthole.mcp.json.Wire.object;
-
 import dev.porthole.core.Engine;
 import dev.porthole.core.Porthole;
 import dev.porthole.core.answer.Answer;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
@@ -49,12 +48,13 @@ final class SystemTool extends Tool {
     }
 
     private static Map<String, Object> settings(Arguments arguments) {
-        return object(
-                "engine", arguments.text("engine"),
-                "host", arguments.text("host"),
-                "port", arguments.integer("port"),
-                "database", arguments.text("database"),
-                "user", arguments.text("user"),
-                "description", arguments.text("description"));
+        Map<String, Object> settings = new LinkedHashMap<>();
+        for (String name : List.of("engine", "host", "port", "database", "user", "description")) {
+            Object value = name.equals("port") ? arguments.integer(name) : arguments.text(name);
+            if (value != null) {
+                settings.put(name, value);
+            }
+        }
+        return settings;
     }
 }

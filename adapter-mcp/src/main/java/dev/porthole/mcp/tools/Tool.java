@@ -1,8 +1,7 @@
 package dev.porthole.mcp.tools;
 
-import static dev.porthole.mcp.json.Wire.object;
-
 import dev.porthole.core.Porthole;
+import io.modelcontextprotocol.modern.McpSchema;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -37,15 +36,15 @@ public abstract class Tool {
     }
 
     /** Runs the tool. Any failure is a result too, which the agent can read and act on. */
-    public final Map<String, Object> call(Porthole porthole, Map<?, ?> arguments) {
+    public final ToolResult call(Porthole porthole, Map<?, ?> arguments) {
         try {
-            return ToolResults.answer(run(porthole, new Arguments(name, parameters, arguments)));
+            return new ToolResult(run(porthole, new Arguments(name, parameters, arguments)), false);
         } catch (RuntimeException | VirtualMachineError | LinkageError | AssertionError failure) {
-            return ToolResults.failure(failure);
+            return ToolResult.failure(failure);
         }
     }
 
-    final Map<String, Object> definition() {
+    public final McpSchema.Tool definition() {
         Map<String, Object> properties = new LinkedHashMap<>();
         List<String> required = new ArrayList<>();
         for (Parameter parameter : parameters) {
@@ -54,14 +53,18 @@ public abstract class Tool {
                 required.add(parameter.name());
             }
         }
-        Map<String, Object> schema =
-                object("type", "object", "properties", properties, "required", required.isEmpty() ? null : required);
-        return object("name", name, "description", description, "inputSchema", schema, "annotations", annotations());
-    }
-
-    private Map<String, Object> annotations() {
-        return effect == Effect.NONE
-                ? object("readOnlyHint", true)
-                : object("readOnlyHint", false, "destructiveHint", effect == Effect.DESTRUCTIVE);
+        Map<String, Object> schema = new LinkedHashMap<>(Map.of("type", "object"));
+        schema.put("properties", properties);
+        if (!required.isEmpty()) {
+            schema.put("required", required);
+        }
+        boolean readOnly = effect == Effect.NONE;
+        return McpSchema.Tool.builder(name, schema)
+                .description(description)
+                .annotations(McpSchema.ToolAnnotations.builder()
+                        .readOnlyHint(readOnly)
+                        .destructiveHint(readOnly ? null : effect == Effect.DESTRUCTIVE)
+                        .build())
+                .build();
     }
 }

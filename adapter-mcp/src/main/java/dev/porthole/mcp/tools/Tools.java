@@ -2,9 +2,9 @@ package dev.porthole.mcp.tools;
 
 import dev.porthole.core.Porthole;
 import dev.porthole.core.env.Environment;
+import io.modelcontextprotocol.modern.McpSchema;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 
 /** The tools that a caller has right now, which follow the grants of the environments that it may use. */
@@ -13,12 +13,8 @@ public final class Tools {
 
     private Tools() {}
 
-    public static List<Map<String, Object>> definitions(Porthole porthole) {
-        List<Map<String, Object>> definitions = new ArrayList<>();
-        for (Tool tool : listed(porthole)) {
-            definitions.add(tool.definition());
-        }
-        return definitions;
+    public static List<McpSchema.Tool> definitions(Porthole porthole) {
+        return listed(porthole).stream().map(Tool::definition).toList();
     }
 
     public static List<String> names(Porthole porthole) {

@@ -88,14 +88,8 @@ final class CacheBuilder {
         String sqlite = "-Dorg.sqlite.lib.path=" + work;
         String scratchCache = "-Dporthole.cache=" + work;
         String name = archive.getFileName().toString();
-        Files.write(work.resolve("list"), ClassList.of(cache.installation().root().resolve("lib")));
-        if (ClassCache.usesAot()) {
-            String seen = "-XX:AOTConfiguration=seen";
-            // Compiling ahead what the training ran would take the second core from a start's first query.
-            String noProfiles = "-XX:-AOTRecordTraining";
-            return run(work, "-XX:AOTMode=record", seen, noProfiles, sqlite, scratchCache, TRAINING_RUN, "list")
-                    && run(work, "-XX:AOTMode=create", seen, "-XX:AOTCache=" + name);
-        }
+        Files.write(
+                work.resolve("list"), ClassList.of(cache.installation().root().resolve("lib")));
         return run(work, "-XX:DumpLoadedClassList=seen", sqlite, scratchCache, TRAINING_RUN, "list")
                 && run(work, "-Xshare:dump", "-XX:SharedClassListFile=seen", "-XX:SharedArchiveFile=" + name);
     }

@@ -24,7 +24,6 @@ import java.util.zip.CheckedInputStream;
  */
 public final class ClassCache {
     private static final long MILLIS_BETWEEN_FAILED_ATTEMPTS = 24 * 60 * 60 * 1000;
-    private static final int FIRST_JDK_WITH_AOT = 25;
 
     private final Installation installation;
     private final Path folder;
@@ -147,10 +146,6 @@ public final class ClassCache {
         }
     }
 
-    static boolean usesAot() {
-        return Runtime.version().feature() >= FIRST_JDK_WITH_AOT;
-    }
-
     Installation installation() {
         return installation;
     }
@@ -159,8 +154,9 @@ public final class ClassCache {
         return folder;
     }
 
+    /** On JDK 25 too. Its AOT cache gains little here, and damage to the objects in one stops the JVM at each start. */
     Path archive() {
-        return folder.resolve(usesAot() ? "classes.aot" : "classes.jsa");
+        return folder.resolve("classes.jsa");
     }
 
     Path sqliteLibrary() {

@@ -1,59 +1,63 @@
 package dev.porthole.distribution.cache;
 
 import java.io.IOException;
-import java.io.InputStream;
 import java.lang.module.ModuleFinder;
 import java.lang.module.ModuleReader;
 import java.lang.module.ModuleReference;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import java.util.jar.JarEntry;
 import java.util.jar.JarFile;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** The classes that the cache holds though the demo does not load them: those that begin as a line of {@code cached.txt}. */
+/**
+ * The classes that the cache holds though the demo does not load them. They go by package, so that new code and new
+ * drivers are covered. All of the cache is read at each start, so a package belongs here only if queries use most of it.
+ */
 final class ClassList {
-    private static final String SUFFIX = ".class";
+    private static final Pattern WANTED = Pattern.compile("""
+            dev/porthole/(distribution/Main|.*/(engine|jdbc|mask)/)
+            | com/microsoft/sqlserver/jdbc/ | mssql/googlecode/ | org/mariadb/jdbc/ | org/postgresql/
+            | javax/net/ | sun/security/(ec|rsa|ssl|validator|x509)/                    # TLS
+            | java/lang/management/ | java/net/(Inet|Socket) | jdk/net/ | sun/nio/ch/N  # connecting
+            """, Pattern.COMMENTS);
 
-    private final List<String> prefixes;
-    private final List<String> classes = new ArrayList<>();
+    /** Translations, and the largest parts of those packages that a query does not reach. */
+    private static final Pattern UNUSED = Pattern.compile("""
+            Resource_ | /(translation|ds|ed|ed25519|largeobject|osgi|pool|sspi)/
+            | Bulk | CallableStatement | ColumnEncryption | DatabaseMetaData | DataSource | DTLS | Enclave
+            | Updatable | XA
+            """, Pattern.COMMENTS);
 
-    private ClassList() throws IOException {
-        try (InputStream in = Objects.requireNonNull(ClassList.class.getResourceAsStream("cached.txt"))) {
-            prefixes = new String(in.readAllBytes(), StandardCharsets.UTF_8)
-                    .lines()
-                    .filter(line -> !line.isBlank() && !line.startsWith("#"))
-                    .toList();
-        }
-    }
+    private ClassList() {}
 
     /** Their names, from this JDK and the jars in {@code lib}. */
     static List<String> of(Path lib) throws IOException {
-        ClassList list = new ClassList();
+        List<String> classes = new ArrayList<>();
         for (ModuleReference module : ModuleFinder.ofSystem().findAll()) {
             try (ModuleReader reader = module.open()) {
-                list.add(reader.list());
+                classes.addAll(among(reader.list()));
             }
         }
         try (DirectoryStream<Path> jars = Files.newDirectoryStream(lib, "*.jar")) {
             for (Path jar : jars) {
-                try (JarFile file = new JarFile(jar.toFile())) {
-                    list.add(file.stream().map(JarEntry::getName));
+                try (JarFile file = new JarFile(jar.toFile(), false, JarFile.OPEN_READ, Runtime.version())) {
+                    classes.addAll(among(file.versionedStream().map(JarEntry::getName)));
                 }
             }
         }
-        return list.classes;
+        return classes;
     }
 
-    private void add(Stream<String> files) {
-        files.filter(file -> file.endsWith(SUFFIX))
-                .map(file -> file.substring(0, file.length() - SUFFIX.length()).replace('/', '.'))
-                .filter(name -> prefixes.stream().anyMatch(name::startsWith))
-                .forEach(classes::add);
+    private static List<String> among(Stream<String> files) {
+        return files.filter(
+                        file -> file.endsWith(".class") && WANTED.matcher(file).lookingAt())
+                .filter(UNUSED.asPredicate().negate())
+                .map(file -> file.substring(0, file.lastIndexOf('.')).replace('/', '.'))
+                .toList();
     }
 }

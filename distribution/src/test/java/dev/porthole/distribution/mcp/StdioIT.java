@@ -54,8 +54,9 @@ class StdioIT {
             assertThat(client.finish()).isEqualTo(new Sandbox.Outcome(0, "", ""));
         }
         assertThat(Files.readAllLines(classes))
-                .anyMatch(line -> line.contains("StdioServer"))
-                .noneMatch(line -> line.contains("] reactor.") || line.contains("] io.javalin."));
+                .anyMatch(line -> line.contains("] com.google.inject.Injector "))
+                .anyMatch(line -> line.contains("] io.modelcontextprotocol.spec.McpServerSession "))
+                .noneMatch(line -> line.contains("] io.javalin."));
     }
 
     @Test

@@ -1,0 +1,77 @@
+package dev.porthole.mcp.protocol;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.porthole.core.Caller;
+import dev.porthole.core.Porthole;
+import dev.porthole.mcp.tools.Instructions;
+import dev.porthole.mcp.tools.PolicyResources;
+import dev.porthole.mcp.tools.Tool;
+import dev.porthole.mcp.tools.ToolResult;
+import dev.porthole.mcp.tools.Tools;
+import io.modelcontextprotocol.common.McpTransportContext;
+import io.modelcontextprotocol.modern.McpException;
+import io.modelcontextprotocol.modern.McpSchema;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** What Porthole offers the sender of one request, in any revision. A protocol error is an {@link McpException}. */
+record Features(Porthole porthole, Exchange exchange, ListChanges changes) {
+    static final String SERVER_NAME = "porthole";
+    static final String SERVER_VERSION =
+            requireNonNullElse(Features.class.getPackage().getImplementationVersion(), "dev");
+
+    private static final String KEY = Features.class.getName();
+
+    /** The SDK hands a transport's context on to each handler. */
+    McpTransportContext asContext() {
+        return McpTransportContext.create(Map.of(KEY, this));
+    }
+
+    static Features in(McpTransportContext context) {
+        return (Features) requireNonNull(context.get(KEY));
+    }
+
+    String instructions() {
+        return Instructions.of(porthole);
+    }
+
+    List<McpSchema.Tool> tools(@Nullable String cursor) {
+        requireFirstPage(cursor);
+        return changes.tools.seen(porthole);
+    }
+
+    List<McpSchema.Resource> resources(@Nullable String cursor) {
+        requireFirstPage(cursor);
+        return changes.resources.seen(porthole);
+    }
+
+    Optional<McpSchema.TextResourceContents> read(String uri) {
+        return PolicyResources.read(porthole, uri);
+    }
+
+    Tool tool(String name) {
+        return Tools.find(porthole, name)
+                .orElseThrow(() -> McpException.invalidParams(
+                        "Unknown tool. The tools are " + String.join(", ", Tools.names(porthole)) + "."));
+    }
+
+    ToolResult call(Tool tool, @Nullable Map<?, ?> arguments, @Nullable Object progressToken) {
+        exchange.accepted();
+        Caller caller = exchange.caller();
+        return tool.call(
+                progressToken == null
+                        ? porthole
+                        : porthole.as(caller.withProgress(new ProgressNotifier(progressToken, exchange))),
+                requireNonNullElse(arguments, Map.of()));
+    }
+
+    private static void requireFirstPage(@Nullable String cursor) {
+        if (cursor != null && !cursor.isEmpty()) {
+            throw McpException.invalidParams("Unknown cursor: the list has one page.");
+        }
+    }
+}
