@@ -117,6 +117,13 @@ class ConfigFileTest extends HomeTestBase {
     }
 
     @Test
+    void anEditFollowsTheFilesIndentAndCommasAndMakesMissingObjects() {
+        assertThat(JsonEditor.put("{\n\t\"a\": 1,\n}", List.of("b"), "c", 2))
+                .isEqualTo("{\n\t\"a\": 1,\n\t\"b\": {\n\t\t\"c\": 2\n\t},\n}");
+        assertThat(JsonEditor.remove("{\"c\": 1}", List.of("b"), "c")).isEqualTo("{\"c\": 1}");
+    }
+
+    @Test
     void anyLayoutSurvivesAnEdit() throws IOException {
         Random random = new Random(11);
         List<String> gaps = List.of("", " ", "\n", "\r\n", " /* , } */ ", " // , } \"\n", "\t");

@@ -1,7 +1,5 @@
 package dev.porthole.credentials.files;
 
-import static java.util.Objects.requireNonNull;
-
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import dev.porthole.core.answer.Json;
@@ -9,74 +7,88 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** Changes one member of a JSON text, and leaves the rest as its author wrote it, comments included. */
 public final class JsonEditor {
-    private static final String INDENT = "  ";
+    private static final Pattern FIRST_INDENT = Pattern.compile("^[ \t]+(?=\")", Pattern.MULTILINE);
 
     private final String text;
     private final List<Member> members = new ArrayList<>();
-    private final String indent;
-    private int open;
+    private int depth;
     private int close;
 
     /** From the first quote of a name to just after its value. */
-    private record Member(String name, int start, int end) {}
+    private record Member(String name, int start, int valueStart, int end) {}
 
-    /** Opens the object that the names of {@code path} lead to, in a {@code text} that is sound. */
+    /** Opens the last object that there is along {@code path}, in a {@code text} that is sound and has only objects there. */
     private JsonEditor(String text, List<String> path) {
         this.text = text;
-        this.indent = INDENT.repeat(path.size() + 1);
         try (JsonParser parser = JsonText.parser(text)) {
             parser.nextToken();
-            for (String name : path) {
-                while (!requireNonNull(parser.nextFieldName()).equals(name)) {
-                    parser.nextToken();
-                    parser.skipChildren();
-                }
-                parser.nextToken();
-            }
-            readMembers(parser);
+            readMembers(parser, path);
         } catch (IOException impossible) {
             throw new UncheckedIOException(impossible);
         }
     }
 
-    /** {@code text} with a member added to, or replaced in, the object at {@code path}. */
+    /** {@code text} with a member added to, or replaced in, the object at {@code path}, which is made if it is missing. */
     public static String put(String text, List<String> path, String name, Object value) {
-        return new JsonEditor(text, path).with(name, value);
+        JsonEditor editor = new JsonEditor(text, path);
+        int last = path.size() - 1;
+        return editor.depth > last
+                ? editor.with(name, value)
+                : put(text, path.subList(0, last), path.get(last), Map.of(name, value));
     }
 
     /** {@code text} without a member of the object at {@code path}. */
     public static String remove(String text, List<String> path, String name) {
-        return new JsonEditor(text, path).without(name);
+        JsonEditor editor = new JsonEditor(text, path);
+        return editor.depth == path.size() ? editor.without(name) : text;
     }
 
-    private void readMembers(JsonParser parser) throws IOException {
-        open = (int) parser.currentTokenLocation().getCharOffset();
+    private void readMembers(JsonParser parser, List<String> path) throws IOException {
         while (parser.nextToken() == JsonToken.FIELD_NAME) {
             String name = parser.currentName();
-            int start = (int) parser.currentTokenLocation().getCharOffset();
+            int start = tokenStart(parser);
             parser.nextToken();
-            parser.skipChildren();
-            parser.finishToken();
-            members.add(new Member(name, start, (int) parser.currentLocation().getCharOffset()));
-        }
-        close = (int) parser.currentTokenLocation().getCharOffset();
-    }
-
-    private String with(String name, Object value) {
-        String written = Json.write(name) + ": " + JsonText.pretty(value, indent);
-        for (Member member : members) {
-            if (member.name().equals(name)) {
-                return spliced(member.start(), member.end(), written);
+            if (depth < path.size() && name.equals(path.get(depth))) {
+                depth++;
+                members.clear();
+            } else {
+                int valueStart = tokenStart(parser);
+                parser.skipChildren().finishToken();
+                members.add(new Member(
+                        name, start, valueStart, (int) parser.currentLocation().getCharOffset()));
             }
         }
+        close = tokenStart(parser);
+    }
+
+    private static int tokenStart(JsonParser parser) {
+        return (int) parser.currentTokenLocation().getCharOffset();
+    }
+
+    /** A new member goes last, after any comments, with the text's own indent and its trailing comma if it has one. */
+    private String with(String name, Object value) {
+        Matcher indented = FIRST_INDENT.matcher(text);
+        String step = indented.find() ? indented.group() : JsonText.INDENT;
+        String indent = step.repeat(depth + 1);
+        String written = JsonText.pretty(value, indent, step);
+        for (Member member : members) {
+            if (member.name().equals(name)) {
+                return spliced(member.valueStart(), member.end(), written);
+            }
+        }
+        int lastEnd = members.isEmpty() ? -1 : members.get(members.size() - 1).end();
+        boolean trailingComma = lastEnd >= 0 && commaAfter(lastEnd) >= 0;
         int end = spaceBefore(close);
-        String added = spliced(end, close, "\n" + indent + written + "\n" + indent.substring(INDENT.length()));
-        int lastEnd = members.isEmpty() ? open : members.get(members.size() - 1).end();
-        boolean needsComma = !members.isEmpty() && commaAfter(lastEnd) < 0;
-        return needsComma ? added.substring(0, lastEnd) + "," + added.substring(lastEnd) : added;
+        String closing = text.substring(end, close).contains("\n") ? "" : "\n" + step.repeat(depth);
+        String added = spliced(
+                end, end, "\n" + indent + Json.write(name) + ": " + written + (trailingComma ? "," : "") + closing);
+        return lastEnd < 0 || trailingComma ? added : added.substring(0, lastEnd) + "," + added.substring(lastEnd);
     }
 
     private String without(String name) {

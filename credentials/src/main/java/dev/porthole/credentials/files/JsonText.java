@@ -21,6 +21,8 @@ import org.jspecify.annotations.Nullable;
 
 /** JSON as people type it, comments and trailing commas included, read into maps and lists by the streaming parser. */
 public final class JsonText {
+    static final String INDENT = "  ";
+
     private static final JsonFactory FACTORY = JsonFactory.builder()
             .enable(JsonReadFeature.ALLOW_JAVA_COMMENTS)
             .enable(JsonReadFeature.ALLOW_TRAILING_COMMA)
@@ -69,20 +71,26 @@ public final class JsonText {
 
     /** JSON for people to read, with a line for each member, to stand at a depth of {@code indent}. */
     public static String pretty(Object value, String indent) {
-        String inner = indent + "  ";
+        return pretty(value, indent, INDENT);
+    }
+
+    /** The same, with each level {@code step} deeper than the one around it. */
+    static String pretty(Object value, String indent, String step) {
+        String inner = indent + step;
         if (value instanceof Map<?, ?> object && !object.isEmpty()) {
             return object.entrySet().stream()
-                    .map(member -> inner + Json.write(member.getKey()) + ": " + pretty(member.getValue(), inner))
+                    .map(member -> inner + Json.write(member.getKey()) + ": " + pretty(member.getValue(), inner, step))
                     .collect(joining(",\n", "{\n", "\n" + indent + "}"));
         }
         if (value instanceof List<?> items) {
-            return items.stream().map(item -> pretty(item, indent)).collect(joining(", ", "[", "]"));
+            return items.stream().map(item -> pretty(item, indent, step)).collect(joining(", ", "[", "]"));
         }
         return Json.write(value);
     }
 
-    static JsonParser parser(String text) throws IOException {
-        return FACTORY.createParser(text);
+    /** A parser that takes what people type, for a caller that needs more than {@link #parse(String)} keeps. */
+    public static JsonParser parser(String text) throws IOException {
+        return FACTORY.createParser(text.toCharArray());
     }
 
     private static Map<String, Object> object(JsonParser parser) throws IOException {
