@@ -155,7 +155,9 @@ public abstract class DiagnosticsContract extends EngineContract {
 
     @Test
     void conditionsShowWithoutTheLiteralsThatAMaskedColumnIsComparedWith() {
-        assertThat(explain(Policy.DEFAULT, "SELECT id FROM visits WHERE password = 'swordfish'")
+        assertThat(explain(
+                                Policy.builder().maskColumns("visits.place").build(),
+                                "SELECT id FROM visits WHERE place = 'swordfish'")
                         .toJson())
                 .doesNotContain("swordfish");
         if (server != TestServer.SQLITE) {
@@ -164,7 +166,7 @@ public abstract class DiagnosticsContract extends EngineContract {
                     .contains("pages");
             assertThat(explain(
                                     Policy.builder().mask(Policy.Mask.OFF).build(),
-                                    "SELECT id FROM visits WHERE password = 'swordfish'")
+                                    "SELECT id FROM visits WHERE place = 'swordfish'")
                             .toJson())
                     .contains("swordfish");
         }
