@@ -1,4 +1,4 @@
-/** The parts that make up an engine, and the list of engines. */
+/** The parts that make up an engine. */
 @NullMarked
 package dev.porthole.sqlguard.internal.engine;
 
