@@ -17,13 +17,9 @@ public final class Candidate extends TokenList {
     Candidate(CheckedSql sql) {
         super(sql.tokens());
         this.sql = sql;
-        for (int index = 0; index < size(); index++) {
-            if (get(index).isSymbol(")") && partner(index) < 0) {
-                throw unbalanced(index, " closes nothing.");
-            }
-        }
-        if (lastUnclosed() >= 0) {
-            throw unbalanced(lastUnclosed(), " is never closed.");
+        if (unbalanced() >= 0) {
+            String fault = at(unbalanced()).isSymbol(")") ? " closes nothing." : " is never closed.";
+            throw PortholeException.invalid(mention(unbalanced()) + fault, "Balance the parentheses.");
         }
     }
 
@@ -74,9 +70,5 @@ public final class Candidate extends TokenList {
                 text.length() > LONGEST_QUOTATION ? text.substring(0, LONGEST_QUOTATION) + "…" : text;
         };
         return name + " at " + Place.of(sql.source(), token.start());
-    }
-
-    private PortholeException unbalanced(int index, String fault) {
-        return PortholeException.invalid(mention(index) + fault, "Balance the parentheses.");
     }
 }

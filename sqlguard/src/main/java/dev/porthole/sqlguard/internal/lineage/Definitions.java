@@ -66,7 +66,7 @@ public final class Definitions {
         if (start >= end) {
             throw new Untraceable("its definition holds no query");
         }
-        return NormalizedQuery.of(engine.grammar(), definition.subList(start, end), List.of());
+        return NormalizedQuery.of(engine.grammar(), definition.part(start, end), List.of());
     }
 
     private static boolean opensBody(TokenList definition, int index) {

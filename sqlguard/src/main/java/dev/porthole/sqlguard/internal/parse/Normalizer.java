@@ -29,12 +29,12 @@ final class Normalizer {
     private int position;
     private int parametersRead;
 
-    Normalizer(Grammar grammar, List<Token> tokens, List<@Nullable Object> parameters) {
+    Normalizer(Grammar grammar, TokenList tokens, List<@Nullable Object> parameters) {
         this.grammar = grammar;
-        this.tokens = TokenList.of(tokens);
+        this.tokens = tokens;
         this.parameters = parameters;
-        if (this.tokens.lastUnclosed() >= 0) {
-            throw new Untraceable("a parenthesis is never closed");
+        if (tokens.unbalanced() >= 0) {
+            throw new Untraceable("its parentheses are not balanced");
         }
     }
 

@@ -4,10 +4,13 @@ import dev.porthole.sqlguard.internal.sql.Name;
 import dev.porthole.sqlguard.internal.sql.QualifiedName;
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Turns the placeholders of a shape back into names, and keeps count of those that the parser's tree has accounted for. */
 final class Placeholders {
+    private static final Pattern FORM = Pattern.compile("n\\d+");
+
     private final QueryShape shape;
     private final BitSet seen = new BitSet();
 
@@ -19,7 +22,7 @@ final class Placeholders {
         if (placeholder == null || placeholder.isEmpty()) {
             return Name.quoted(shape.grammar(), "");
         }
-        if (placeholder.length() < 2 || placeholder.charAt(0) != 'n' || !Character.isDigit(placeholder.charAt(1))) {
+        if (!FORM.matcher(placeholder).matches()) {
             throw new Untraceable("the parser took syntax for a name");
         }
         int index = Integer.parseInt(placeholder, 1, placeholder.length(), 10);

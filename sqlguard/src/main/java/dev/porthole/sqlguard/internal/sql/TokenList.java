@@ -1,11 +1,8 @@
 package dev.porthole.sqlguard.internal.sql;
 
 import java.util.AbstractList;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.BitSet;
-import java.util.Deque;
 import java.util.List;
 import java.util.RandomAccess;
 import java.util.Set;
@@ -25,12 +22,20 @@ public class TokenList extends AbstractList<Token> implements RandomAccess {
 
     private final List<Token> tokens;
 
-    // These two are worked out when they are first needed.
+    // These are worked out when they are first needed.
     private @Nullable BitSet outermost;
-    private int @Nullable [] partners;
+    private @Nullable Parentheses parentheses;
+
+    private record Parentheses(int[] partners, int unbalanced) {}
 
     protected TokenList(List<Token> tokens) {
-        this.tokens = tokens instanceof TokenList list ? list.tokens : tokens;
+        this.tokens = tokens;
+    }
+
+    /** The same tokens, whose parentheses are paired once for both lists. */
+    protected TokenList(TokenList same) {
+        this.tokens = same.tokens;
+        this.parentheses = same.parentheses();
     }
 
     public static TokenList of(List<Token> tokens) {
@@ -79,7 +84,7 @@ public class TokenList extends AbstractList<Token> implements RandomAccess {
 
     /** The token at an index; beyond either end, one that matches nothing. */
     public Token at(int index) {
-        return index >= 0 && index < size() ? tokens.get(index) : NOTHING;
+        return index >= 0 && index < tokens.size() ? tokens.get(index) : NOTHING;
     }
 
     /** The keyword at an index; empty if there is none, or if a dot before it makes it a name. */
@@ -158,21 +163,14 @@ public class TokenList extends AbstractList<Token> implements RandomAccess {
         return items;
     }
 
-    /** The index of the other half of the parenthesis at this index; -1 if it has none. */
+    /** The index of the other half of the parenthesis at this index, in a list that is balanced. */
     public int partner(int index) {
-        if (partners == null) {
-            partners = pairParentheses();
-        }
-        return partners[index];
+        return parentheses().partners()[index];
     }
 
-    /** The index of the last parenthesis that is never closed; -1 if all are. */
-    public int lastUnclosed() {
-        int index = size() - 1;
-        while (index >= 0 && !(at(index).isSymbol("(") && partner(index) < 0)) {
-            index--;
-        }
-        return index;
+    /** The first parenthesis that closes nothing, or else the last that is never closed; -1 if there is neither. */
+    public int unbalanced() {
+        return parentheses().unbalanced();
     }
 
     /** Just past the dotted name that starts at an index. A part can be left out, as in {@code db..t}. */
@@ -198,7 +196,7 @@ public class TokenList extends AbstractList<Token> implements RandomAccess {
     /** Drops what was worked out, after a change to the list underneath. */
     void changed() {
         outermost = null;
-        partners = null;
+        parentheses = null;
     }
 
     private BitSet markOutermost() {
@@ -219,19 +217,32 @@ public class TokenList extends AbstractList<Token> implements RandomAccess {
         return marks;
     }
 
-    private int[] pairParentheses() {
-        int[] pairs = new int[size()];
-        Arrays.fill(pairs, -1);
-        Deque<Integer> open = new ArrayDeque<>();
-        for (int index = 0; index < pairs.length; index++) {
-            if (get(index).isSymbol("(")) {
-                open.push(index);
-            } else if (get(index).isSymbol(")") && !open.isEmpty()) {
-                pairs[index] = open.pop();
-                pairs[pairs[index]] = index;
+    private Parentheses parentheses() {
+        if (parentheses == null) {
+            parentheses = pairParentheses();
+        }
+        return parentheses;
+    }
+
+    private Parentheses pairParentheses() {
+        int[] partners = new int[size()];
+        // While a parenthesis is open, its slot points to the one around it.
+        int open = -1;
+        for (int index = 0; index < partners.length; index++) {
+            if (tokens.get(index).isSymbol("(")) {
+                partners[index] = open;
+                open = index;
+            } else if (tokens.get(index).isSymbol(")")) {
+                if (open < 0) {
+                    return new Parentheses(partners, index);
+                }
+                int outer = partners[open];
+                partners[open] = index;
+                partners[index] = open;
+                open = outer;
             }
         }
-        return pairs;
+        return new Parentheses(partners, open);
     }
 
     private boolean continuesOperator(int index) {

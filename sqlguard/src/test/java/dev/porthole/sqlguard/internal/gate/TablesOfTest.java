@@ -46,6 +46,7 @@ class TablesOfTest {
             SQLSERVER | SELECT * FROM CHANGETABLE(CHANGES a, 0) c
             SQLSERVER | SELECT * FROM {oj a LEFT JOIN b ON 1 = 1}
             POSTGRES  | SELECT * FROM a TABLESAMPLE system ((SELECT 1 FROM b))
+            POSTGRES  | SELECT a FROM t . UNION SELECT b
             MYSQL     | WITH RECURSIVE x AS (SELECT * FROM y), y AS (SELECT 1) SELECT * FROM x
             MYSQL     | SHOW TABLES WHERE 1 IN (SELECT 1 FROM a)
             """)

@@ -133,7 +133,14 @@ final class SqlServerSplitter {
         }
         boolean rows = !module && (Commands.mayReturnRows(tokens) || tokens.has("SELECT", "OUTPUT", "EXEC", "EXECUTE"));
         Step step = new Step(
-                CharBuffer.wrap(text, start, end), line, command, effect, rows, times, null, script.toKeep(tokens));
+                CharBuffer.wrap(text, start, end),
+                line,
+                command,
+                effect,
+                rows,
+                times,
+                null,
+                module ? null : script.toKeep(tokens));
         steps.add(!module && tokens.has("NOCOUNT") ? step.withText(NoCount.keptOff(text, tokens)) : step);
     }
 }
