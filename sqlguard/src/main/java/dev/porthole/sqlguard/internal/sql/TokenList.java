@@ -24,9 +24,8 @@ public class TokenList extends AbstractList<Token> implements RandomAccess {
 
     // These are worked out when they are first needed.
     private @Nullable BitSet outermost;
-    private @Nullable Parentheses parentheses;
-
-    private record Parentheses(int[] partners, int unbalanced) {}
+    private int @Nullable [] partners;
+    private int unbalanced;
 
     protected TokenList(List<Token> tokens) {
         this.tokens = tokens;
@@ -35,7 +34,8 @@ public class TokenList extends AbstractList<Token> implements RandomAccess {
     /** The same tokens, whose parentheses are paired once for both lists. */
     protected TokenList(TokenList same) {
         this.tokens = same.tokens;
-        this.parentheses = same.parentheses();
+        this.partners = same.partners();
+        this.unbalanced = same.unbalanced;
     }
 
     public static TokenList of(List<Token> tokens) {
@@ -165,12 +165,13 @@ public class TokenList extends AbstractList<Token> implements RandomAccess {
 
     /** The index of the other half of the parenthesis at this index, in a list that is balanced. */
     public int partner(int index) {
-        return parentheses().partners()[index];
+        return partners()[index];
     }
 
     /** The first parenthesis that closes nothing, or else the last that is never closed; -1 if there is neither. */
     public int unbalanced() {
-        return parentheses().unbalanced();
+        partners();
+        return unbalanced;
     }
 
     /** Just past the dotted name that starts at an index. A part can be left out, as in {@code db..t}. */
@@ -196,7 +197,7 @@ public class TokenList extends AbstractList<Token> implements RandomAccess {
     /** Drops what was worked out, after a change to the list underneath. */
     void changed() {
         outermost = null;
-        parentheses = null;
+        partners = null;
     }
 
     private BitSet markOutermost() {
@@ -217,15 +218,11 @@ public class TokenList extends AbstractList<Token> implements RandomAccess {
         return marks;
     }
 
-    private Parentheses parentheses() {
-        if (parentheses == null) {
-            parentheses = pairParentheses();
+    private int[] partners() {
+        if (partners != null) {
+            return partners;
         }
-        return parentheses;
-    }
-
-    private Parentheses pairParentheses() {
-        int[] partners = new int[size()];
+        partners = new int[size()];
         // While a parenthesis is open, its slot points to the one around it.
         int open = -1;
         for (int index = 0; index < partners.length; index++) {
@@ -234,7 +231,8 @@ public class TokenList extends AbstractList<Token> implements RandomAccess {
                 open = index;
             } else if (tokens.get(index).isSymbol(")")) {
                 if (open < 0) {
-                    return new Parentheses(partners, index);
+                    unbalanced = index;
+                    return partners;
                 }
                 int outer = partners[open];
                 partners[open] = index;
@@ -242,7 +240,8 @@ public class TokenList extends AbstractList<Token> implements RandomAccess {
                 open = outer;
             }
         }
-        return new Parentheses(partners, open);
+        unbalanced = open;
+        return partners;
     }
 
     private boolean continuesOperator(int index) {

@@ -51,6 +51,8 @@ class BatchesTest {
                 "SET IDENTITY_INSERT t ON INSERT t (a) VALUES (1)",
                 "ALTER DATABASE shop SET AUTO_CLOSE ON UPDATE no SET a = 1",
                 "DROP TABLE t IF EXISTS (SELECT 1) RETURN",
+                "ALTER TABLE t NOCHECK CONSTRAINT ALL SELECT a FROM t",
+                "SELECT a AS row_count FETCH NEXT FROM c",
                 "GRANT SELECT ON t TO a GRANT SELECT ON u TO a",
                 "WITH x AS (SELECT 1 AS a) SELECT a FROM x SELECT 2"
             })
