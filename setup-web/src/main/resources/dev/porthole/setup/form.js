@@ -3,7 +3,6 @@
 import { ask } from "./server.js";
 import { button, byId, element, failureNotice, notice, reportNotices, show, whileBusy } from "./view.js";
 
-const PORTS = { sqlserver: "1433", postgres: "5432", mysql: "3306" };
 const DEFAULTS = { auth: "password", mask: "pii", isolation: "committed" };
 const ADDRESS = ["host", "port", "instance", "database", "user", "path"];
 const WAYS_IN = ["tls", "caFile", "auth", "readIntent", "multiSubnetFailover"];
@@ -80,7 +79,7 @@ const applies = (control) => !control.closest("[data-engines][hidden]");
 function refresh() {
   const engine = byId("engine").value;
   for (const part of form.querySelectorAll("[data-engines]")) part.hidden = !part.dataset.engines.split(" ").includes(engine);
-  byId("port").placeholder = PORTS[engine] ?? "";
+  byId("port").placeholder = byId("engine").selectedOptions[0]?.dataset.port ?? "";
   byId("password-help").textContent = passwordHelp();
 }
 
