@@ -365,7 +365,7 @@
                 <id>default-compile</id>
                 <configuration>
                   <compilerArgs combine.children="append">
-                    <arg>${errorprone} -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.porthole</arg>
+                    <arg>${errorprone} -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.porthole -XepOpt:NullAway:ExcludedFieldAnnotations=com.google.inject.Inject</arg>
                   </compilerArgs>
                 </configuration>
               </execution>
