@@ -4,6 +4,7 @@ import dev.porthole.core.Engine;
 import dev.porthole.core.Porthole;
 import dev.porthole.core.PortholeException;
 import dev.porthole.core.env.Environment;
+import dev.porthole.core.mask.ColumnNames;
 import java.lang.management.ManagementFactory;
 import java.security.GeneralSecurityException;
 import java.util.Calendar;
@@ -43,6 +44,8 @@ final class WarmUp implements Runnable {
                     prepare(environment.engine());
                 }
             }
+            // A query needs the masks' vocabulary only once it has connected and asked the catalog.
+            ColumnNames.kindOf("t", "id", "text");
         } catch (PortholeException | GeneralSecurityException | ClassNotFoundException e) {
             // The call that needs what failed here will fail too, and say why.
         }

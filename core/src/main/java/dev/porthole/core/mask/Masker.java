@@ -59,6 +59,10 @@ public final class Masker {
         @Nullable Object[] stored = hasKeyed ? row.clone() : row;
         for (int i = 0; masks && i < row.length; i++) {
             Object value = row[i];
+            if (exposures[i] instanceof Exposure.Clear && !(value instanceof String)) {
+                // Most cells are numbers, which need no more thought.
+                continue;
+            }
             if (exposures[i] instanceof Exposure.Derived) {
                 // Even a NULL: under mask: output, nullif(substr(ssn, 1, 1), '2') would spell a value out.
                 row[i] = MASKED;
