@@ -25,7 +25,7 @@ final class SqlServerInspector implements Inspector {
 
     @Override
     public Plan plan(Session session, CheckedSql sql, List<@Nullable Object> parameters) throws SQLException {
-        String query = parameters.isEmpty() ? sql.text() : withValues(session, sql, parameters);
+        String query = parameters.isEmpty() ? sql.text() : withValues(sql, parameters);
         // Babelfish accepts SHOWPLAN_XML, ignores it, and runs the statement.
         if (isBabelfish(session)) {
             return BabelfishPlans.read(session, show(session, "BABELFISH_SHOWPLAN_ALL", BabelfishPlans::isOne, query));
@@ -70,7 +70,7 @@ final class SqlServerInspector implements Inspector {
     }
 
     /** A statement with parameters is a procedure call, of which a showplan shows only the call. */
-    private static String withValues(Session session, CheckedSql sql, List<@Nullable Object> parameters) {
+    private static String withValues(CheckedSql sql, List<@Nullable Object> parameters) {
         List<Token> marks =
                 sql.tokens().stream().filter(token -> token.isSymbol("?")).toList();
         if (marks.size() != parameters.size()) {
