@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.inject.Inject;
 import com.google.inject.Provider;
-import dev.porthole.mcp.TeamServer;
+import dev.porthole.mcp.http.TeamServer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;

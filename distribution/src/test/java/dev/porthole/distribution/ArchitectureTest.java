@@ -156,9 +156,8 @@ class ArchitectureTest {
     }
 
     /** The released API has the front door in one package with the types that all of core uses, so it counts apart. */
-    @ParameterizedTest
-    @ValueSource(strings = {"core", "sqlguard", "credentials", "cli", "setup"})
-    void packagesFormNoCycle(String module) {
+    @Test
+    void packagesFormNoCycle() {
         SliceAssignment packages = new SliceAssignment() {
             @Override
             public SliceIdentifier getIdentifierOf(JavaClass type) {
@@ -172,10 +171,7 @@ class ArchitectureTest {
                 return "packages";
             }
         };
-        slices().assignedFrom(packages)
-                .should()
-                .beFreeOfCycles()
-                .check(product.that(resideInAPackage("dev.porthole." + module + "..")));
+        slices().assignedFrom(packages).should().beFreeOfCycles().check(product);
     }
 
     @Test
@@ -223,7 +219,8 @@ class ArchitectureTest {
 
     /** ArchUnit does not see a comparison, so this reads the source. */
     @ParameterizedTest
-    @ValueSource(strings = {"sqlguard", "credentials", "adapter-mcp", "adapter-cli", "setup-web"})
+    @ValueSource(
+            strings = {"core", "sqlguard", "credentials", "adapter-mcp", "adapter-cli", "setup-web", "distribution"})
     void noCodeComparesAnEngine(String module) throws IOException {
         List<String> comparisons = new ArrayList<>();
         try (Stream<Path> files = Files.walk(Path.of("..", module, "src/main/java"))) {

@@ -2,7 +2,6 @@ package dev.porthole.mcp.http;
 
 import dev.porthole.core.Porthole;
 import dev.porthole.core.PortholeException;
-import dev.porthole.mcp.TeamServer;
 import io.javalin.Javalin;
 import io.javalin.compression.CompressionStrategy;
 import io.javalin.config.JavalinConfig;

@@ -56,10 +56,11 @@ public class RestatementTest {
 
     @Test
     void anyJumbleOfWordsIsRestatedOrUntraceable() {
+        List<Engine> engines = List.of(Engine.values());
         int round = 0;
         int untraceable = 0;
         for (String sql : jumbles()) {
-            Engine engine = Engine.values()[round++ % Engine.values().length];
+            Engine engine = engines.get(round++ % engines.size());
             try {
                 restated(engine, sql);
             } catch (Untraceable expected) {

@@ -1,8 +1,7 @@
-package dev.porthole.mcp;
+package dev.porthole.mcp.http;
 
 import dev.porthole.core.Porthole;
 import dev.porthole.core.PortholeException;
-import dev.porthole.mcp.http.HttpServer;
 import jakarta.inject.Inject;
 import java.net.URI;
 import java.util.List;
