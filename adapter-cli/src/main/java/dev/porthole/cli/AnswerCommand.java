@@ -1,7 +1,7 @@
 package dev.porthole.cli;
 
-import dev.porthole.core.Porthole;
 import dev.porthole.core.answer.Answer;
+import dev.porthole.core.app.PortholeApp;
 import java.util.function.Function;
 import picocli.CommandLine.Option;
 
@@ -18,7 +18,7 @@ abstract class AnswerCommand extends Subcommand {
     }
 
     /** Makes a call, and prints its answer. */
-    final Answer answer(Function<Porthole, Answer> call) {
+    final Answer answer(Function<PortholeApp, Answer> call) {
         Answer answer = invocation.call(call);
         print(answer);
         return answer;

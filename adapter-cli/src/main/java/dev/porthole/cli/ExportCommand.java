@@ -3,9 +3,9 @@ package dev.porthole.cli;
 import com.google.inject.Inject;
 import dev.porthole.core.Choices;
 import dev.porthole.core.ExportRequest;
-import dev.porthole.core.Porthole;
 import dev.porthole.core.answer.Answer;
 import dev.porthole.core.answer.Document;
+import dev.porthole.core.app.PortholeApp;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Locale;
@@ -69,7 +69,7 @@ final class ExportCommand extends Subcommand implements Runnable {
                 format == Choice.JSON ? Style.JSON : Style.TABLE);
     }
 
-    private Answer exportToFile(Porthole porthole, ExportRequest request) {
+    private Answer exportToFile(PortholeApp porthole, ExportRequest request) {
         try (PendingFile file = PendingFile.toBecome(target, force)) {
             Answer report = porthole.export(request, file);
             file.publish();

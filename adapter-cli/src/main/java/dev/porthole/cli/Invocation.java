@@ -4,8 +4,8 @@ import com.google.inject.Inject;
 import com.google.inject.Provider;
 import com.google.inject.Singleton;
 import dev.porthole.core.Caller;
-import dev.porthole.core.Porthole;
-import dev.porthole.core.admin.Admin;
+import dev.porthole.core.app.Admin;
+import dev.porthole.core.app.PortholeApp;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
@@ -17,21 +17,21 @@ import org.jspecify.annotations.Nullable;
 final class Invocation implements AutoCloseable {
     private static final int SECONDS_TO_STOP = 3;
 
-    private final Provider<Porthole> provider;
+    private final Provider<PortholeApp> provider;
     private final Caller caller = Caller.person("cli");
     private final Lock calling = new ReentrantLock();
-    private volatile @Nullable Porthole porthole;
+    private volatile @Nullable PortholeApp porthole;
 
     @Inject
-    Invocation(Provider<Porthole> provider) {
+    Invocation(Provider<PortholeApp> provider) {
         this.provider = provider;
     }
 
-    <T> T call(Function<Porthole, T> call) {
+    <T> T call(Function<PortholeApp, T> call) {
         return call(caller.progress(), call);
     }
 
-    <T> T call(Caller.Progress progress, Function<Porthole, T> call) {
+    <T> T call(Caller.Progress progress, Function<PortholeApp, T> call) {
         calling.lock();
         try {
             return call.apply(open().as(caller.withProgress(progress)));
@@ -41,11 +41,11 @@ final class Invocation implements AutoCloseable {
     }
 
     Admin admin() {
-        return call(Porthole::admin);
+        return call(PortholeApp::admin);
     }
 
-    private Porthole open() {
-        Porthole opened = porthole;
+    private PortholeApp open() {
+        PortholeApp opened = porthole;
         if (opened == null) {
             opened = provider.get();
             porthole = opened;
@@ -69,7 +69,7 @@ final class Invocation implements AutoCloseable {
 
     @Override
     public synchronized void close() {
-        Porthole opened = porthole;
+        PortholeApp opened = porthole;
         if (opened != null) {
             porthole = null;
             opened.close();

@@ -1,7 +1,7 @@
 package dev.porthole.cli;
 
-import dev.porthole.core.admin.Admin;
 import dev.porthole.core.answer.Document;
+import dev.porthole.core.app.Admin;
 import dev.porthole.core.spi.StoredEnvironment;
 import java.util.List;
 import java.util.concurrent.Callable;

@@ -1,8 +1,8 @@
 package dev.porthole.cli;
 
 import com.google.inject.Inject;
-import dev.porthole.core.Porthole;
 import dev.porthole.core.answer.Answer;
+import dev.porthole.core.app.PortholeApp;
 import java.util.function.Function;
 
 /** What every command is given. Guice fills in these fields, and picocli those of the options. */
@@ -16,7 +16,7 @@ abstract class Subcommand {
     @Inject
     Printer printer;
 
-    final Answer callWithProgress(Function<Porthole, Answer> call) {
+    final Answer callWithProgress(Function<PortholeApp, Answer> call) {
         try (ProgressLine progress = new ProgressLine(terminal)) {
             return invocation.call(progress, call);
         }

@@ -7,7 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.google.inject.Guice;
 import com.google.inject.Injector;
 import com.google.inject.Provider;
-import dev.porthole.core.Porthole;
+import dev.porthole.core.app.PortholeApp;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -177,13 +177,13 @@ class CliTest {
     }
 
     private int run(OutputStream stdout, String... arguments) {
-        Provider<Porthole> none = () -> {
+        Provider<PortholeApp> none = () -> {
             throw new AssertionError("A Porthole was built");
         };
         Injector injector = Guice.createInjector(binder -> {
             binder.bind(Terminal.class)
                     .toInstance(new Terminal(new ByteArrayInputStream(in), stdout, err, Optional::empty));
-            binder.bind(Porthole.class).toProvider(none);
+            binder.bind(PortholeApp.class).toProvider(none);
         });
         return injector.getInstance(Cli.class).run(arguments, List.of(Echo.class));
     }

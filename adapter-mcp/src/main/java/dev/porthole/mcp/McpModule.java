@@ -1,14 +1,14 @@
 package dev.porthole.mcp;
 
 import com.google.inject.AbstractModule;
-import dev.porthole.core.Porthole;
+import dev.porthole.core.app.PortholeApp;
 import dev.porthole.mcp.http.TeamServer;
 
-/** Offers the MCP servers. It needs a binding for {@link Porthole}. */
+/** Offers the MCP servers. It needs a binding for {@link PortholeApp}. */
 public final class McpModule extends AbstractModule {
     @Override
     protected void configure() {
-        requireBinding(Porthole.class);
+        requireBinding(PortholeApp.class);
         bind(StdioServer.class);
         bind(TeamServer.class);
     }

@@ -1,6 +1,6 @@
 package dev.porthole.mcp;
 
-import dev.porthole.core.Porthole;
+import dev.porthole.core.app.PortholeApp;
 import dev.porthole.mcp.protocol.Protocol;
 import dev.porthole.mcp.stdio.StdioSession;
 import jakarta.inject.Inject;
@@ -9,10 +9,10 @@ import java.io.OutputStream;
 
 /** Serves MCP to the agent that started this process. */
 public final class StdioServer {
-    private final Porthole porthole;
+    private final PortholeApp porthole;
 
     @Inject
-    public StdioServer(Porthole porthole) {
+    public StdioServer(PortholeApp porthole) {
         this.porthole = porthole;
     }
 

@@ -5,9 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.porthole.core.Cancellation;
 import dev.porthole.core.Engine;
-import dev.porthole.core.Porthole;
 import dev.porthole.core.PortholeException;
 import dev.porthole.core.Verdict;
+import dev.porthole.core.app.PortholeApp;
 import dev.porthole.core.env.Endpoint;
 import dev.porthole.core.env.Environment;
 import dev.porthole.core.env.Grants;
@@ -73,8 +73,8 @@ final class Backstage implements Databases, Environments, QueryRunner, SqlChecke
         return new Environment(name, "The " + name, endpoint, policy, grants);
     }
 
-    Porthole porthole() {
-        return new Porthole(new Ports(
+    PortholeApp porthole() {
+        return new PortholeApp(new Ports(
                 this, this, environment -> Optional.empty(), audit::add, () -> new byte[32], SetupPrompt.NOBODY, null));
     }
 

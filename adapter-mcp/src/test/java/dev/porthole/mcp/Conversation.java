@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import dev.porthole.core.Porthole;
+import dev.porthole.core.app.PortholeApp;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -31,7 +31,7 @@ final class Conversation implements AutoCloseable {
     private final CompletableFuture<Void> served;
     private int lastId;
 
-    Conversation(Porthole porthole) throws IOException {
+    Conversation(PortholeApp porthole) throws IOException {
         Pipe up = Pipe.open();
         Pipe down = Pipe.open();
         requests = Channels.newOutputStream(up.sink());

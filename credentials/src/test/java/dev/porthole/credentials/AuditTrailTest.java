@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.porthole.core.ErrorCode;
-import dev.porthole.core.Porthole;
 import dev.porthole.core.answer.Json;
+import dev.porthole.core.app.PortholeApp;
 import dev.porthole.core.spi.AuditEntry;
 import dev.porthole.core.spi.AuditFilter;
 import dev.porthole.core.spi.AuditTrail;
@@ -145,7 +145,7 @@ class AuditTrailTest extends HomeTestBase {
         assertThat(warnings).singleElement().asString().contains("/dev/full cannot be written");
 
         home.write("config.json", "{\"audit\": {\"path\": \"/dev/full\", \"required\": true}}");
-        Porthole porthole = home.porthole();
+        PortholeApp porthole = home.porthole();
         assertThat(failure(() -> porthole.test("demo"))).hasMessageContaining("It is required");
         assertThat(failure(home.ports().audit()::requireReady).code()).isEqualTo(ErrorCode.NOT_ALLOWED);
 
@@ -159,7 +159,7 @@ class AuditTrailTest extends HomeTestBase {
         Home unwritable = new Home(home.write("file", "").resolve("porthole"));
         Ports ports = unwritable.ports();
 
-        assertThat(new Porthole(ports).test("demo").fields()).containsEntry("ok", true);
+        assertThat(new PortholeApp(ports).test("demo").fields()).containsEntry("ok", true);
         assertThat(ports.maskKey().get()).hasSize(32).isEqualTo(ports.maskKey().get());
     }
 

@@ -7,7 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.porthole.core.AccessToken;
 import dev.porthole.core.Caller;
 import dev.porthole.core.ErrorCode;
-import dev.porthole.core.Porthole;
+import dev.porthole.core.app.PortholeApp;
 import dev.porthole.core.env.Environment;
 import dev.porthole.core.spi.SetupPrompt;
 import java.math.BigDecimal;
@@ -27,7 +27,7 @@ class ConnectionsTest {
     Path folder;
 
     private Home home;
-    private Porthole agent;
+    private PortholeApp agent;
 
     @BeforeEach
     void createHome() {
@@ -81,7 +81,7 @@ class ConnectionsTest {
 
     @Test
     void aRemoteAgentLearnsOnlyOfItsTokensEnvironments() {
-        Porthole remote = home.porthole()
+        PortholeApp remote = home.porthole()
                 .as(Caller.remoteAgent("test", new AccessToken("kim", List.of("staging", "gone"), Instant.EPOCH)));
 
         assertThat(remote.status(null).toJson() + remote.test(null).toJson())

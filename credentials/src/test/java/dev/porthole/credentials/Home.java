@@ -4,10 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import dev.porthole.core.ErrorCode;
-import dev.porthole.core.Porthole;
 import dev.porthole.core.PortholeException;
-import dev.porthole.core.admin.Admin;
 import dev.porthole.core.answer.Answer;
+import dev.porthole.core.app.Admin;
+import dev.porthole.core.app.PortholeApp;
 import dev.porthole.core.env.Environment;
 import dev.porthole.core.env.Secret;
 import dev.porthole.core.spi.Backups;
@@ -79,8 +79,8 @@ final class Home {
         return UserFiles.of(Map.copyOf(variables)).ports(new Server(), request -> pages.add(request) && hasBrowser);
     }
 
-    Porthole porthole() {
-        return new Porthole(ports());
+    PortholeApp porthole() {
+        return new PortholeApp(ports());
     }
 
     Admin admin() {

@@ -6,8 +6,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.porthole.core.ErrorCode;
-import dev.porthole.core.Porthole;
-import dev.porthole.core.admin.Admin;
+import dev.porthole.core.app.Admin;
+import dev.porthole.core.app.PortholeApp;
 import dev.porthole.core.env.Secret;
 import dev.porthole.credentials.files.JsonText;
 import java.io.IOException;
@@ -62,7 +62,7 @@ class SecretsTest extends HomeTestBase {
     @Test
     void eachWriteHasAFreshNonceAndReachesARunningProcess() {
         home.save("prod", "db", Home.PASSWORD);
-        Porthole running = home.porthole();
+        PortholeApp running = home.porthole();
         running.test("prod");
         String first = home.read("secrets.json");
 
@@ -131,7 +131,7 @@ class SecretsTest extends HomeTestBase {
 
     @Test
     void aCommandRunsOnceUntilItsOutputIsRejected() {
-        Porthole porthole = withCommand("echo ran >> runs; cat current");
+        PortholeApp porthole = withCommand("echo ran >> runs; cat current");
         home.write("current", Home.WRONG_PASSWORD + "\n");
         assertThat(failure(() -> porthole.test("prod")).code()).isEqualTo(ErrorCode.AUTH_FAILED);
 
@@ -147,7 +147,7 @@ class SecretsTest extends HomeTestBase {
     @CsvSource({"30,2", "3600,1"})
     void aCommandRunsAgainWhenItsTokenIsAboutToExpire(int secondsLeft, int runs) {
         String claims = "{\"exp\":" + (Instant.now().getEpochSecond() + secondsLeft) + "}";
-        Porthole porthole = withCommand("echo ran >> runs; echo e30."
+        PortholeApp porthole = withCommand("echo ran >> runs; echo e30."
                 + Base64.getUrlEncoder().withoutPadding().encodeToString(claims.getBytes(UTF_8)) + ".c2ln");
 
         porthole.test("prod");
@@ -164,7 +164,7 @@ class SecretsTest extends HomeTestBase {
             yes s3cr3t                           | more than 65536 bytes
             """)
     void aFailingCommandIsExplainedWithoutItsOutput(String script, String problem) {
-        Porthole porthole = withCommand(script);
+        PortholeApp porthole = withCommand(script);
 
         assertThat(failure(() -> porthole.test("prod"))).hasMessageContaining(problem);
         assertThat(home.read("audit.jsonl")).doesNotContain("s3cr3t");
@@ -172,7 +172,7 @@ class SecretsTest extends HomeTestBase {
 
     @Test
     void aCommandThatHangsIsEndedAtTheDeadline() throws Exception {
-        Porthole porthole = withCommand("echo $$ > pid; exec sleep 600");
+        PortholeApp porthole = withCommand("echo $$ > pid; exec sleep 600");
         home.write("config.json", home.read("config.json").replace("\"host\"", "\"timeoutSeconds\": 1, \"host\""));
 
         assertThat(failure(() -> porthole.test("prod"))).hasMessageContaining("did not finish within 1 s");
@@ -205,7 +205,7 @@ class SecretsTest extends HomeTestBase {
         assertThat(failure(() -> server.revokeToken("kim")).code()).isEqualTo(ErrorCode.NOT_FOUND);
     }
 
-    private Porthole withCommand(String script) {
+    private PortholeApp withCommand(String script) {
         assumeTrue(Files.isExecutable(Path.of("/bin/sh")));
         return home.withEnvironments("'prod': {'host': 'db', 'passwordCommand': ['/bin/sh', '-c', '" + script + "']}")
                 .porthole();

@@ -1,8 +1,8 @@
 package dev.porthole.distribution;
 
 import dev.porthole.core.Engine;
-import dev.porthole.core.Porthole;
 import dev.porthole.core.PortholeException;
+import dev.porthole.core.app.PortholeApp;
 import dev.porthole.core.env.Environment;
 import dev.porthole.core.mask.ColumnNames;
 import java.lang.management.ManagementFactory;
@@ -17,13 +17,13 @@ import javax.crypto.Mac;
  * It connects to nothing. The steps run against the order in which a query needs them, so the two threads meet halfway.
  */
 final class WarmUp implements Runnable {
-    private final Porthole porthole;
+    private final PortholeApp porthole;
 
-    private WarmUp(Porthole porthole) {
+    private WarmUp(PortholeApp porthole) {
         this.porthole = porthole;
     }
 
-    static void start(Porthole porthole) {
+    static void start(PortholeApp porthole) {
         start(new WarmUp(porthole));
     }
 

@@ -7,7 +7,7 @@ import com.google.inject.Provides;
 import com.google.inject.Singleton;
 import dev.porthole.cli.Cli;
 import dev.porthole.cli.CliModule;
-import dev.porthole.core.Porthole;
+import dev.porthole.core.app.PortholeApp;
 import dev.porthole.core.spi.SetupPrompt;
 import dev.porthole.credentials.UserFiles;
 import dev.porthole.distribution.cache.PrepareCommand;
@@ -22,7 +22,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
-/** Puts the modules together around the one {@link Porthole} of this process. */
+/** Puts the modules together around the one {@link PortholeApp} of this process. */
 final class Wiring extends AbstractModule {
     private static final Set<String> QUERYING_COMMANDS =
             Set.of("query", "explain", "explore", "run", "export", "execute", "test");
@@ -39,14 +39,14 @@ final class Wiring extends AbstractModule {
 
     /** Serves MCP until {@code in} ends. */
     static void serveStdio(Injector injector, InputStream in, OutputStream out) {
-        WarmUp.start(injector.getInstance(Porthole.class));
+        WarmUp.start(injector.getInstance(PortholeApp.class));
         injector.getInstance(StdioServer.class).serve(in, out);
     }
 
     /** Runs one command, and returns its exit status. */
     static int runCommand(Injector injector, String... arguments) {
         if (arguments.length > 0 && QUERYING_COMMANDS.contains(arguments[0])) {
-            WarmUp.start(injector.getInstance(Porthole.class));
+            WarmUp.start(injector.getInstance(PortholeApp.class));
         }
         return injector.getInstance(Cli.class)
                 .run(
@@ -56,8 +56,8 @@ final class Wiring extends AbstractModule {
 
     @Provides
     @Singleton
-    Porthole porthole(SetupPrompt prompt) {
-        Porthole porthole = new Porthole(UserFiles.of(variables).ports(SqlGuard.databases(), prompt));
+    PortholeApp porthole(SetupPrompt prompt) {
+        PortholeApp porthole = new PortholeApp(UserFiles.of(variables).ports(SqlGuard.databases(), prompt));
         // However the process is told to end, no query or tunnel may outlive it.
         Runtime.getRuntime().addShutdownHook(new Thread(porthole::close, "porthole-close"));
         return porthole;

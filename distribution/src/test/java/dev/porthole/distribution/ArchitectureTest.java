@@ -18,10 +18,7 @@ import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
-import com.tngtech.archunit.library.dependencies.SliceAssignment;
-import com.tngtech.archunit.library.dependencies.SliceIdentifier;
 import dev.porthole.core.Engine;
-import dev.porthole.core.Porthole;
 import dev.porthole.core.spi.Databases;
 import dev.porthole.core.spi.Ports;
 import dev.porthole.sqlguard.internal.Engines;
@@ -155,23 +152,9 @@ class ArchitectureTest {
                 .check(product);
     }
 
-    /** The released API has the front door in one package with the types that all of core uses, so it counts apart. */
     @Test
     void packagesFormNoCycle() {
-        SliceAssignment packages = new SliceAssignment() {
-            @Override
-            public SliceIdentifier getIdentifierOf(JavaClass type) {
-                return belongToAnyOf(Porthole.class).test(type)
-                        ? SliceIdentifier.of("Porthole")
-                        : SliceIdentifier.of(type.getPackageName());
-            }
-
-            @Override
-            public String getDescription() {
-                return "packages";
-            }
-        };
-        slices().assignedFrom(packages).should().beFreeOfCycles().check(product);
+        slices().matching("dev.porthole.(**)").should().beFreeOfCycles().check(product);
     }
 
     @Test

@@ -4,11 +4,11 @@ import com.google.inject.Provider;
 import dev.porthole.core.Caller;
 import dev.porthole.core.Engine;
 import dev.porthole.core.ErrorCode;
-import dev.porthole.core.Porthole;
 import dev.porthole.core.PortholeException;
 import dev.porthole.core.PortholeException.Subject;
 import dev.porthole.core.answer.Answer;
 import dev.porthole.core.answer.Document;
+import dev.porthole.core.app.PortholeApp;
 import dev.porthole.core.env.Environment;
 import dev.porthole.core.env.Secret;
 import dev.porthole.core.spi.Draft;
@@ -23,9 +23,9 @@ import java.util.Optional;
 final class PageActions {
     private static final List<String> PASSWORD_GOES_TO = List.of("engine", "host", "port", "instance", "user");
 
-    private final Provider<Porthole> provider;
+    private final Provider<PortholeApp> provider;
 
-    PageActions(Provider<Porthole> provider) {
+    PageActions(Provider<PortholeApp> provider) {
         this.provider = provider;
     }
 
@@ -162,7 +162,7 @@ final class PageActions {
         return StoredEnvironment.find(name, porthole().admin().stored());
     }
 
-    private Porthole porthole() {
+    private PortholeApp porthole() {
         return provider.get().as(Caller.person("setup"));
     }
 }

@@ -3,7 +3,7 @@ package dev.porthole.setup;
 import com.google.inject.Inject;
 import com.google.inject.Provider;
 import com.google.inject.Singleton;
-import dev.porthole.core.Porthole;
+import dev.porthole.core.app.PortholeApp;
 import dev.porthole.core.spi.SetupPrompt;
 import java.net.URI;
 import java.time.Duration;
@@ -17,11 +17,11 @@ import org.jspecify.annotations.Nullable;
 public final class SetupPage implements SetupPrompt {
     private static final Duration IDLE_LIMIT = Duration.ofMinutes(15);
 
-    private final Provider<Porthole> porthole;
+    private final Provider<PortholeApp> porthole;
     private @Nullable PageServer server;
 
     @Inject
-    SetupPage(Provider<Porthole> porthole) {
+    SetupPage(Provider<PortholeApp> porthole) {
         this.porthole = porthole;
     }
 

@@ -4,6 +4,7 @@ import dev.porthole.core.Engine;
 import dev.porthole.core.Porthole;
 import dev.porthole.core.PortholeException;
 import dev.porthole.core.Verdict;
+import dev.porthole.core.app.PortholeApp;
 import dev.porthole.core.env.Endpoint;
 import dev.porthole.core.env.Environment;
 import dev.porthole.core.env.Grants;
@@ -102,7 +103,7 @@ public final class SqlGuard {
 
         public Porthole build() {
             byte[] key = maskKey;
-            return new Porthole(new Ports(
+            return new PortholeApp(new Ports(
                     new JdbcDatabases(dataSources),
                     Environments.of(List.copyOf(environments)),
                     environment -> Optional.empty(),

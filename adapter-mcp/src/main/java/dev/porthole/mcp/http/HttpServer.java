@@ -1,7 +1,7 @@
 package dev.porthole.mcp.http;
 
-import dev.porthole.core.Porthole;
 import dev.porthole.core.PortholeException;
+import dev.porthole.core.app.PortholeApp;
 import io.javalin.Javalin;
 import io.javalin.compression.CompressionStrategy;
 import io.javalin.config.JavalinConfig;
@@ -27,7 +27,7 @@ public final class HttpServer implements TeamServer.Running {
     private final Javalin javalin;
     private final URI uri;
 
-    public HttpServer(Porthole porthole, TeamServer.Settings settings) {
+    public HttpServer(PortholeApp porthole, TeamServer.Settings settings) {
         String address = addressOf(settings).getHostAddress();
         if (settings.port() < 0 || settings.port() > 65_535) {
             throw PortholeException.invalid(settings.port() + " is not a port.", "Use a number from 1 to 65535.");

@@ -5,8 +5,8 @@ import static java.util.Objects.requireNonNullElse;
 import dev.porthole.core.AccessToken;
 import dev.porthole.core.Caller;
 import dev.porthole.core.Cancellation;
-import dev.porthole.core.Porthole;
 import dev.porthole.core.PortholeException;
+import dev.porthole.core.app.PortholeApp;
 import dev.porthole.core.env.Secret;
 import dev.porthole.mcp.protocol.CallThreads;
 import dev.porthole.mcp.protocol.Message;
@@ -35,11 +35,11 @@ final class McpEndpoint {
 
     private final ExecutorService threads = CallThreads.newPool();
     private final Set<Cancellation> running = ConcurrentHashMap.newKeySet();
-    private final Porthole porthole;
+    private final PortholeApp porthole;
     private final Protocol protocol;
     private final Origins origins;
 
-    McpEndpoint(Porthole porthole, Origins origins) {
+    McpEndpoint(PortholeApp porthole, Origins origins) {
         this.porthole = porthole;
         this.protocol = Protocol.stateless(porthole);
         this.origins = origins;

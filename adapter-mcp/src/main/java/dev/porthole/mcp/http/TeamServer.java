@@ -1,14 +1,14 @@
 package dev.porthole.mcp.http;
 
-import dev.porthole.core.Porthole;
 import dev.porthole.core.PortholeException;
+import dev.porthole.core.app.PortholeApp;
 import jakarta.inject.Inject;
 import java.net.URI;
 import java.util.List;
 
 /** Serves MCP over Streamable HTTP to whoever has a token, so that the database passwords stay on one machine. */
 public final class TeamServer {
-    private final Porthole porthole;
+    private final PortholeApp porthole;
 
     /**
      * Where to listen, and for whom.
@@ -37,7 +37,7 @@ public final class TeamServer {
     }
 
     @Inject
-    public TeamServer(Porthole porthole) {
+    public TeamServer(PortholeApp porthole) {
         this.porthole = porthole;
     }
 

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.porthole.core.Caller;
-import dev.porthole.core.Porthole;
+import dev.porthole.core.app.PortholeApp;
 import dev.porthole.mcp.tools.Instructions;
 import dev.porthole.mcp.tools.PolicyResources;
 import dev.porthole.mcp.tools.Tool;
@@ -19,7 +19,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** What Porthole offers the sender of one request, in any revision. A protocol error is an {@link McpException}. */
-record Features(Porthole porthole, Exchange exchange, ListChanges changes) {
+record Features(PortholeApp porthole, Exchange exchange, ListChanges changes) {
     static final String SERVER_NAME = "porthole";
     static final String SERVER_VERSION =
             requireNonNullElse(Features.class.getPackage().getImplementationVersion(), "dev");

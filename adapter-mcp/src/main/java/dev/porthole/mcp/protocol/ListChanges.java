@@ -1,6 +1,6 @@
 package dev.porthole.mcp.protocol;
 
-import dev.porthole.core.Porthole;
+import dev.porthole.core.app.PortholeApp;
 import dev.porthole.mcp.tools.PolicyResources;
 import dev.porthole.mcp.tools.Tools;
 import io.modelcontextprotocol.modern.McpSchema.Resource;
@@ -18,25 +18,25 @@ final class ListChanges {
     final Watched<Resource> resources = new Watched<>(PolicyResources::list);
 
     static final class Watched<T> {
-        private final Function<Porthole, List<T>> entries;
+        private final Function<PortholeApp, List<T>> entries;
         private final AtomicReference<@Nullable List<T>> seen = new AtomicReference<>();
 
-        Watched(Function<Porthole, List<T>> entries) {
+        Watched(Function<PortholeApp, List<T>> entries) {
             this.entries = entries;
         }
 
         /** The list as it is now, which the client is about to see. */
-        List<T> seen(Porthole porthole) {
+        List<T> seen(PortholeApp porthole) {
             List<T> now = entries.apply(porthole);
             seen.set(now);
             return now;
         }
 
-        private void watch(Porthole porthole) {
+        private void watch(PortholeApp porthole) {
             seen.compareAndSet(null, entries.apply(porthole));
         }
 
-        private boolean hasChanged(Porthole porthole) {
+        private boolean hasChanged(PortholeApp porthole) {
             List<T> before = seen.get();
             List<T> now = before == null ? null : entries.apply(porthole);
             return now != null && !now.equals(before) && seen.compareAndSet(before, now);
@@ -44,13 +44,13 @@ final class ListChanges {
     }
 
     /** Starts watching the lists that the client has not fetched yet. */
-    void watchAll(Porthole porthole) {
+    void watchAll(PortholeApp porthole) {
         tools.watch(porthole);
         resources.watch(porthole);
     }
 
     /** Reports the lists that have changed since they were last seen or reported here. */
-    void poll(Porthole porthole, Consumer<ServerChange> listener) {
+    void poll(PortholeApp porthole, Consumer<ServerChange> listener) {
         if (tools.hasChanged(porthole)) {
             listener.accept(new ServerChange.ToolsListChanged());
         }

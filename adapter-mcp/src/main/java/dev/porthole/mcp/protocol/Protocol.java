@@ -3,8 +3,8 @@ package dev.porthole.mcp.protocol;
 import static java.util.Objects.requireNonNull;
 
 import dev.porthole.core.Caller;
-import dev.porthole.core.Porthole;
 import dev.porthole.core.PortholeException;
+import dev.porthole.core.app.PortholeApp;
 import dev.porthole.mcp.json.McpJson;
 import dev.porthole.mcp.protocol.Message.Batch;
 import dev.porthole.mcp.protocol.Message.Invalid;
@@ -23,23 +23,23 @@ import org.jspecify.annotations.Nullable;
 public final class Protocol {
     private static final int LONGEST_CLIENT_NAME = 100;
 
-    private final Porthole porthole;
+    private final PortholeApp porthole;
     private final ListChanges changes = new ListChanges();
     private final @Nullable ClassicSession session;
     private volatile @Nullable ModernServer modern;
 
-    private Protocol(Porthole porthole, @Nullable ClassicSession session) {
+    private Protocol(PortholeApp porthole, @Nullable ClassicSession session) {
         this.porthole = porthole;
         this.session = session;
     }
 
     /** For one client, which is told through {@code toClient} when a list changes. */
-    public static Protocol forOneClient(Porthole porthole, Consumer<Object> toClient) {
+    public static Protocol forOneClient(PortholeApp porthole, Consumer<Object> toClient) {
         return new Protocol(porthole, newSession(true, toClient));
     }
 
     /** For any number of clients, to which nothing is pushed. Each classic request is a session of its own. */
-    public static Protocol stateless(Porthole porthole) {
+    public static Protocol stateless(PortholeApp porthole) {
         return new Protocol(porthole, null);
     }
 

@@ -1,7 +1,7 @@
 package dev.porthole.mcp.stdio;
 
 import dev.porthole.core.Caller;
-import dev.porthole.core.Porthole;
+import dev.porthole.core.app.PortholeApp;
 import dev.porthole.mcp.json.McpJson;
 import dev.porthole.mcp.protocol.CallThreads;
 import dev.porthole.mcp.protocol.Message;
@@ -36,7 +36,7 @@ public final class StdioSession {
     private volatile boolean abandoned;
     private boolean inputEnded;
 
-    public StdioSession(Porthole porthole, InputStream in, OutputStream out) {
+    public StdioSession(PortholeApp porthole, InputStream in, OutputStream out) {
         this.inbox = new Inbox(in);
         this.outbox = new Outbox(out, this::abandon);
         this.pending = new PendingCalls(outbox);

@@ -2,7 +2,7 @@ package dev.porthole.mcp.tools;
 
 import dev.porthole.core.BackupRequest;
 import dev.porthole.core.BackupRequest.Layout;
-import dev.porthole.core.Porthole;
+import dev.porthole.core.app.PortholeApp;
 import java.util.List;
 
 /** Makes a backup where a person has granted that. */
@@ -28,7 +28,7 @@ final class BackupTool extends Tool {
     }
 
     @Override
-    String run(Porthole porthole, Arguments arguments) {
+    String run(PortholeApp porthole, Arguments arguments) {
         BackupRequest request = new BackupRequest(
                 arguments.text("env"),
                 arguments.choice("format", Layout.values(), Layout.PLAIN),

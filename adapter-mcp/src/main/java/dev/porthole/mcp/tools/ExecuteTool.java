@@ -1,8 +1,8 @@
 package dev.porthole.mcp.tools;
 
 import dev.porthole.core.ExecuteRequest;
-import dev.porthole.core.Porthole;
 import dev.porthole.core.answer.Format;
+import dev.porthole.core.app.PortholeApp;
 import java.util.List;
 
 /** Runs writes where a person has granted them. */
@@ -27,7 +27,7 @@ final class ExecuteTool extends Tool {
     }
 
     @Override
-    String run(Porthole porthole, Arguments arguments) {
+    String run(PortholeApp porthole, Arguments arguments) {
         ExecuteRequest request = new ExecuteRequest(
                 arguments.text("env"),
                 arguments.text("sql"),

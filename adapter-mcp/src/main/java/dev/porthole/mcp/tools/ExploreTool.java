@@ -2,7 +2,7 @@ package dev.porthole.mcp.tools;
 
 import dev.porthole.core.ExploreAction;
 import dev.porthole.core.ExploreRequest;
-import dev.porthole.core.Porthole;
+import dev.porthole.core.app.PortholeApp;
 import java.util.List;
 
 /** Answers questions about a database's structure. */
@@ -40,7 +40,7 @@ final class ExploreTool extends Tool {
     }
 
     @Override
-    String run(Porthole porthole, Arguments arguments) {
+    String run(PortholeApp porthole, Arguments arguments) {
         ExploreRequest request = new ExploreRequest(
                 arguments.text("env"),
                 arguments.choice("action", ExploreAction.values(), null),

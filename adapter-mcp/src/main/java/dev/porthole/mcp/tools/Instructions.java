@@ -1,6 +1,6 @@
 package dev.porthole.mcp.tools;
 
-import dev.porthole.core.Porthole;
+import dev.porthole.core.app.PortholeApp;
 import dev.porthole.core.env.Environment;
 import java.util.List;
 
@@ -15,7 +15,7 @@ public final class Instructions {
 
     private Instructions() {}
 
-    public static String of(Porthole porthole) {
+    public static String of(PortholeApp porthole) {
         List<Environment> environments = porthole.environments();
         StringBuilder text = new StringBuilder(HOW_TO_WORK);
         text.append(environments.isEmpty() ? "No environment is usable: system status says why." : "Environments:");

@@ -3,9 +3,9 @@ package dev.porthole.mcp.tools;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.porthole.core.Choices;
-import dev.porthole.core.Porthole;
 import dev.porthole.core.answer.Answer;
 import dev.porthole.core.answer.Document;
+import dev.porthole.core.app.PortholeApp;
 import dev.porthole.core.env.Environment;
 import dev.porthole.core.env.Grants;
 import dev.porthole.core.env.Policy;
@@ -23,7 +23,7 @@ public final class PolicyResources {
 
     private PolicyResources() {}
 
-    public static List<Resource> list(Porthole porthole) {
+    public static List<Resource> list(PortholeApp porthole) {
         return porthole.environments().stream()
                 .map(environment -> Resource.builder(uri(environment), environment.name() + " policy")
                         .description("The engine, allow-list, masking, caps and grants of " + environment.name())
@@ -32,7 +32,7 @@ public final class PolicyResources {
                 .toList();
     }
 
-    public static Optional<TextResourceContents> read(Porthole porthole, String uri) {
+    public static Optional<TextResourceContents> read(PortholeApp porthole, String uri) {
         return porthole.environments().stream()
                 .filter(environment -> uri(environment).equalsIgnoreCase(uri))
                 .findFirst()

@@ -1,9 +1,9 @@
 package dev.porthole.mcp.tools;
 
-import dev.porthole.core.Porthole;
 import dev.porthole.core.QueryRequest;
 import dev.porthole.core.answer.Answer;
 import dev.porthole.core.answer.Format;
+import dev.porthole.core.app.PortholeApp;
 import java.util.List;
 
 /** Runs or explains one read-only statement. */
@@ -34,7 +34,7 @@ final class QueryTool extends Tool {
     }
 
     @Override
-    String run(Porthole porthole, Arguments arguments) {
+    String run(PortholeApp porthole, Arguments arguments) {
         QueryRequest request = new QueryRequest(
                 arguments.text("env"),
                 arguments.requiredText("sql"),

@@ -1,6 +1,6 @@
 package dev.porthole.mcp.tools;
 
-import dev.porthole.core.Porthole;
+import dev.porthole.core.app.PortholeApp;
 import dev.porthole.core.env.Environment;
 import dev.porthole.core.env.SavedQuery;
 import java.util.ArrayList;
@@ -54,7 +54,7 @@ final class SavedQueryTool extends Tool {
     }
 
     @Override
-    String run(Porthole porthole, Arguments arguments) {
+    String run(PortholeApp porthole, Arguments arguments) {
         return porthole.savedQuery(env, query, arguments.asSent()).toJson();
     }
 

@@ -1,8 +1,8 @@
 package dev.porthole.mcp.tools;
 
 import dev.porthole.core.Engine;
-import dev.porthole.core.Porthole;
 import dev.porthole.core.answer.Answer;
+import dev.porthole.core.app.PortholeApp;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -36,7 +36,7 @@ final class SystemTool extends Tool {
     }
 
     @Override
-    String run(Porthole porthole, Arguments arguments) {
+    String run(PortholeApp porthole, Arguments arguments) {
         String env = arguments.text("env");
         Answer answer = switch (arguments.choice("action", Action.values(), null)) {
             case STATUS -> porthole.status(env);

@@ -1,13 +1,13 @@
 package dev.porthole.mcp.tools;
 
-import dev.porthole.core.Porthole;
+import dev.porthole.core.app.PortholeApp;
 import io.modelcontextprotocol.modern.McpSchema;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
-/** A tool: how it is listed, and how its arguments become one call on {@link Porthole}. */
+/** A tool: how it is listed, and how its arguments become one call on {@link PortholeApp}. */
 public abstract class Tool {
     private final String name;
     private final Effect effect;
@@ -29,14 +29,14 @@ public abstract class Tool {
     }
 
     /** The text of the answer. */
-    abstract String run(Porthole porthole, Arguments arguments);
+    abstract String run(PortholeApp porthole, Arguments arguments);
 
     final String name() {
         return name;
     }
 
     /** Runs the tool. Any failure is a result too, which the agent can read and act on. */
-    public final ToolResult call(Porthole porthole, Map<?, ?> arguments) {
+    public final ToolResult call(PortholeApp porthole, Map<?, ?> arguments) {
         try {
             return new ToolResult(run(porthole, new Arguments(name, parameters, arguments)), false);
         } catch (RuntimeException | VirtualMachineError | LinkageError | AssertionError failure) {

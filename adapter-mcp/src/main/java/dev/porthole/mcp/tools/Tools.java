@@ -1,6 +1,6 @@
 package dev.porthole.mcp.tools;
 
-import dev.porthole.core.Porthole;
+import dev.porthole.core.app.PortholeApp;
 import dev.porthole.core.env.Environment;
 import io.modelcontextprotocol.modern.McpSchema;
 import java.util.ArrayList;
@@ -13,16 +13,16 @@ public final class Tools {
 
     private Tools() {}
 
-    public static List<McpSchema.Tool> definitions(Porthole porthole) {
+    public static List<McpSchema.Tool> definitions(PortholeApp porthole) {
         return listed(porthole).stream().map(Tool::definition).toList();
     }
 
-    public static List<String> names(Porthole porthole) {
+    public static List<String> names(PortholeApp porthole) {
         return listed(porthole).stream().map(Tool::name).toList();
     }
 
     /** {@code execute} and {@code backup} are found even while unlisted, so that the core says which grant they lack. */
-    public static Optional<Tool> find(Porthole porthole, String name) {
+    public static Optional<Tool> find(PortholeApp porthole, String name) {
         for (Tool tool : ALWAYS) {
             if (tool.name().equals(name)) {
                 return Optional.of(tool);
@@ -38,7 +38,7 @@ public final class Tools {
         };
     }
 
-    private static List<Tool> listed(Porthole porthole) {
+    private static List<Tool> listed(PortholeApp porthole) {
         List<Environment> environments = porthole.environments();
         List<String> writable = new ArrayList<>();
         List<String> backedUp = new ArrayList<>();

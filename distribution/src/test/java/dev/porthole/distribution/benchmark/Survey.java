@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.porthole.core.Porthole;
 import dev.porthole.core.PortholeException;
+import dev.porthole.core.app.PortholeApp;
 import dev.porthole.core.spi.Ports;
 import dev.porthole.core.spi.SetupPrompt;
 import dev.porthole.credentials.UserFiles;
@@ -33,7 +34,7 @@ record Survey(Subject subject, Tables tables) {
             });
         }
         Ports ports = UserFiles.of(sandbox.command().environment()).ports(SqlGuard.databases(), SetupPrompt.NOBODY);
-        try (Porthole porthole = new Porthole(ports)) {
+        try (Porthole porthole = new PortholeApp(ports)) {
             measure("As a library", actions, MOST_CALLS, Action::library, call -> call.accept(porthole));
         }
         measure("On the command line, start included", actions, COMMAND_RUNS, Action::command, words -> {

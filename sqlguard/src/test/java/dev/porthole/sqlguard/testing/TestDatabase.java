@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.porthole.core.Engine;
 import dev.porthole.core.Porthole;
+import dev.porthole.core.app.PortholeApp;
 import dev.porthole.core.env.Endpoint;
 import dev.porthole.core.env.Environment;
 import dev.porthole.core.env.Grants;
@@ -190,7 +191,7 @@ public final class TestDatabase implements AutoCloseable {
 
     /** A Porthole for environments that all take this login's password. It is closed with the database. */
     public Porthole porthole(Login login, Environment... environments) {
-        Porthole porthole = new Porthole(TestPorts.of(() -> password(login), environments));
+        Porthole porthole = new PortholeApp(TestPorts.of(() -> password(login), environments));
         opened.add(porthole);
         return porthole;
     }

@@ -16,6 +16,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.porthole.core.Engine;
 import dev.porthole.core.ExploreRequest;
 import dev.porthole.core.Porthole;
+import dev.porthole.core.app.PortholeApp;
 import dev.porthole.core.env.Grants;
 import dev.porthole.core.env.Policy;
 import dev.porthole.core.spi.Ports;
@@ -132,7 +133,7 @@ class RoundTripsTest {
                 });
         Ports plain = TestPorts.of(
                 () -> "", database.environment(TestDatabase.ENV, Login.OWNER, Policy.DEFAULT, Grants.NONE));
-        return new Porthole(new Ports(
+        return new PortholeApp(new Ports(
                 new JdbcDatabases(Map.of(TestDatabase.ENV, source)),
                 plain.environments(),
                 plain.passwords(),

@@ -14,6 +14,7 @@ import dev.porthole.core.Porthole;
 import dev.porthole.core.PortholeException;
 import dev.porthole.core.QueryRequest;
 import dev.porthole.core.answer.Answer;
+import dev.porthole.core.app.PortholeApp;
 import dev.porthole.core.env.Grants;
 import dev.porthole.core.env.Policy;
 import dev.porthole.core.spi.AuditEntry;
@@ -210,7 +211,7 @@ class HidingTest extends OnEveryServer {
                 () -> database.password(Login.OWNER),
                 database.environment(
                         ENV, Login.OWNER, Policy.builder().deny("sales").build(), Grants.NONE));
-        try (Porthole porthole = new Porthole(new Ports(
+        try (Porthole porthole = new PortholeApp(new Ports(
                 plain.databases(),
                 plain.environments(),
                 plain.passwords(),

@@ -11,6 +11,7 @@ import dev.porthole.core.Porthole;
 import dev.porthole.core.PortholeException;
 import dev.porthole.core.QueryRequest;
 import dev.porthole.core.answer.QueryAnswer;
+import dev.porthole.core.app.PortholeApp;
 import dev.porthole.core.env.Endpoint;
 import dev.porthole.core.env.Environment;
 import dev.porthole.core.env.Grants;
@@ -210,7 +211,7 @@ abstract class FaultContract {
         AtomicInteger attempts = new AtomicInteger();
         Supplier<String> passwords =
                 () -> attempts.incrementAndGet() == 1 ? "outdated-secret" : database.password(Login.READER);
-        try (Porthole porthole = new Porthole(
+        try (Porthole porthole = new PortholeApp(
                 TestPorts.of(passwords, database.environment(ENV, Login.READER, Policy.DEFAULT, Grants.NONE)))) {
             PortholeException failure = Failing.with(ErrorCode.AUTH_FAILED, () -> porthole.query(ENV, QUICK));
 

@@ -10,6 +10,7 @@ import dev.porthole.core.Porthole;
 import dev.porthole.core.PortholeException;
 import dev.porthole.core.QueryRequest;
 import dev.porthole.core.answer.QueryAnswer;
+import dev.porthole.core.app.PortholeApp;
 import dev.porthole.core.env.Endpoint;
 import dev.porthole.core.env.Environment;
 import dev.porthole.core.env.Grants;
@@ -39,7 +40,7 @@ class SqliteFaultTest {
     Path folder;
 
     private static Porthole on(Path file) {
-        return new Porthole(
+        return new PortholeApp(
                 TestPorts.of(() -> "", new Environment(ENV, null, Endpoint.sqlite(file), Policy.DEFAULT, Grants.NONE)));
     }
 

@@ -1,4 +1,4 @@
-package dev.porthole.core.admin;
+package dev.porthole.core.app;
 
 import dev.porthole.core.AccessToken;
 import dev.porthole.core.Caller;
@@ -50,7 +50,7 @@ public final class Admin {
     private final Ports ports;
     private final Caller caller;
 
-    public Admin(Ports ports, Caller caller) {
+    Admin(Ports ports, Caller caller) {
         this.ports = ports;
         this.caller = caller;
     }
