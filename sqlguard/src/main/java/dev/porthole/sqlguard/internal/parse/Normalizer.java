@@ -21,6 +21,9 @@ final class Normalizer {
 
     private final Grammar grammar;
     private final TokenList tokens;
+    /** The same tokens, for {@link #peek}, where a repeated query spends much of its time. */
+    private final Token[] ahead;
+
     private final List<@Nullable Object> parameters;
     private final ShapeText text = new ShapeText();
     private final List<String> names = new ArrayList<>();
@@ -32,6 +35,7 @@ final class Normalizer {
     Normalizer(Grammar grammar, TokenList tokens, List<@Nullable Object> parameters) {
         this.grammar = grammar;
         this.tokens = tokens;
+        this.ahead = tokens.toArray(new Token[0]);
         this.parameters = parameters;
         if (tokens.unbalanced() >= 0) {
             throw new Untraceable("its parentheses are not balanced");
@@ -65,7 +69,7 @@ final class Normalizer {
 
     /** The token this far ahead. The end of the statement reads as a closing parenthesis. */
     Token peek(int offset) {
-        return position + offset < tokens.size() ? tokens.get(position + offset) : END;
+        return position + offset < ahead.length ? ahead[position + offset] : END;
     }
 
     String keyword() {

@@ -152,6 +152,7 @@ public final class Grammar {
     }
 
     public boolean has(Role role, String keyword) {
-        return words.getOrDefault(role, Set.of()).contains(keyword);
+        Set<String> known = words.get(role);
+        return known != null && known.contains(keyword);
     }
 }

@@ -82,6 +82,11 @@ public class TokenList extends AbstractList<Token> implements RandomAccess {
         return tokens.size();
     }
 
+    @Override
+    public <T> T[] toArray(T[] array) {
+        return tokens.toArray(array);
+    }
+
     /** The token at an index; beyond either end, one that matches nothing. */
     public Token at(int index) {
         return index >= 0 && index < tokens.size() ? tokens.get(index) : NOTHING;
