@@ -60,7 +60,7 @@ class ArchitectureTest {
             "sql contents folder");
 
     private static final Pattern COMPARISON = Pattern.compile(
-            "[=!]=\\s*Engine\\.\\w+|\\bEngine\\.\\w+\\s*([=!]=|\\.equals)|\\.equals\\(Engine\\.|[eE]ngine(\\(\\))?\\s*[=!]=(?!\\s*null)");
+            "[=!]=[\\s\\w.]*\\bEngine\\.\\w+|\\bEngine\\.\\w+\\s*([=!]=|\\.equals)|\\.equals\\(Engine\\.|[eE]ngine(\\(\\))?\\s*[=!]=(?!\\s*null)");
 
     private static JavaClasses product;
 
