@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
 public final class Masker {
     private static final String MASKED = "<masked>";
     private static final int LONGEST_DOMAIN = 255;
+    private static final int MOST_FINDS = 500;
     private static final int MOST_BYTES_OF_A_CHAR = 3;
 
     private final boolean masks;
@@ -27,7 +28,7 @@ public final class Masker {
     private final Pseudonyms pseudonyms;
     private final ValueScanner scanner;
     private final boolean[] masked;
-    private final Map<Integer, RowSink.Found> firstFinds = new HashMap<>();
+    private final Map<List<Object>, RowSink.Found> firstFinds = new HashMap<>();
     private boolean hasKeyed;
 
     /** For a result whose pseudonyms the caller cannot use again, such as the millions of an export. */
@@ -103,9 +104,10 @@ public final class Masker {
 
     private String scanned(int column, String text, ValueScanner searcher, @Nullable Object[] row) {
         String shown = searcher.clean(text);
-        if (!shown.equals(text) && !firstFinds.containsKey(column)) {
+        if (!shown.equals(text) && (hasKeyed ? firstFinds.size() < MOST_FINDS : !masked[column])) {
             Object key = exposures[column] instanceof Exposure.Keyed keyed ? row[keyed.keyColumn()] : null;
-            firstFinds.put(column, new RowSink.Found(text, key == null ? null : Cells.text(key)));
+            String name = key == null ? null : Cells.text(key);
+            firstFinds.putIfAbsent(List.of(column, String.valueOf(name)), new RowSink.Found(column, text, name));
         }
         return shown;
     }
@@ -120,9 +122,9 @@ public final class Masker {
                         && name.chars().allMatch(c -> Character.isLetterOrDigit(c) || c == '.' || c == '-'));
     }
 
-    /** For each column that is not sensitive, by its position, the first cell in which a value was found. */
-    public Map<Integer, RowSink.Found> firstFinds() {
-        return firstFinds;
+    /** For each column that is shown, and each of its keys, the first cell in which a value was found. */
+    public List<RowSink.Found> firstFinds() {
+        return List.copyOf(firstFinds.values());
     }
 
     /** The columns that are masked by their lineage, or in which a value was. */

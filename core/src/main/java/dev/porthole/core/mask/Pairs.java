@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
 final class Pairs {
     private static final int LONGEST_KEY = 64;
     private static final int DEEPEST = 64;
+    private static final int LONGEST_POSITION = 4;
 
     /** An open bracket, or the text itself. */
     private record Container(
@@ -120,12 +121,7 @@ final class Pairs {
         int end = passString();
         int next = skipSpaces(text, position);
         char quote = text.charAt(start - 1);
-        // PostgreSQL writes the words of a tsvector with their positions, as in 'street':4.
-        boolean isLexeme = quote == '\''
-                && container.parent() == null
-                && at(text, position) == ':'
-                && isDigit(at(text, position + 1));
-        if (isLexeme) {
+        if (isLexeme(start, end)) {
             source.readString(start, end, quote);
             position++;
         } else if (isSeparator(next)) {
@@ -138,6 +134,22 @@ final class Pairs {
         } else if (!Phrases.takeQuoted(source, start, end)) {
             source.readString(start, end, quote);
         }
+    }
+
+    /** PostgreSQL writes the words of a tsvector with their positions, as in {@code 'mob':2 'street':4}. */
+    private boolean isLexeme(int start, int end) {
+        int digits = position + 1;
+        while (digits - position <= LONGEST_POSITION && isDigit(at(text, digits))) {
+            digits++;
+        }
+        boolean hasPosition = at(text, position) == ':'
+                && digits > position + 1
+                && (digits == text.length() || text.startsWith(" '", digits) || isAnyOf(at(text, digits), ",ABC"));
+        if (!hasPosition || text.charAt(0) != '\'' || container.parent() != null) {
+            return false;
+        }
+        Kind kind = source.key(container.path(), start, end).kind();
+        return kind == Kind.ADDRESS || kind == Kind.PHONE;
     }
 
     /** As in SQL's {@code N'…'} and Python's {@code u'…'}. */

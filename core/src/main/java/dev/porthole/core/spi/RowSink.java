@@ -1,7 +1,6 @@
 package dev.porthole.core.spi;
 
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Takes a result as exact values, not yet masked. */
@@ -10,7 +9,7 @@ public interface RowSink {
     record Column(String name, Exposure exposure) {}
 
     /** A cell in which a sensitive value was found, with its row's key if it is the value of a key-value table. */
-    record Found(String cell, @Nullable String key) {}
+    record Found(int column, String cell, @Nullable String key) {}
 
     /** Called once, before any row. */
     void begin(List<Column> columns);
@@ -21,8 +20,8 @@ public interface RowSink {
     /** Something that the answer should say, such as why a result is masked whole. */
     void note(String note);
 
-    /** For each column that was taken to be clear, by its position, a cell in which a sensitive value was found. */
-    default Map<Integer, Found> firstFinds() {
-        return Map.of();
+    /** For each column that is shown, and each of its keys, the first cell in which a sensitive value was found. */
+    default List<Found> firstFinds() {
+        return List.of();
     }
 }

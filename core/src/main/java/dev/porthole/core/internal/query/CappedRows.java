@@ -18,7 +18,6 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
-import java.util.Map;
 import java.util.function.BiFunction;
 import java.util.function.IntFunction;
 import java.util.function.Supplier;
@@ -88,8 +87,8 @@ public final class CappedRows implements RowSink {
     }
 
     @Override
-    public Map<Integer, Found> firstFinds() {
-        return masker == null ? Map.of() : masker.firstFinds();
+    public List<Found> firstFinds() {
+        return masker == null ? List.of() : masker.firstFinds();
     }
 
     /** Whether the result had no rows beyond those taken. */

@@ -15,7 +15,6 @@ import dev.porthole.sqlguard.internal.lineage.Taint;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -122,10 +121,11 @@ public record TracedMasks(
     }
 
     @Override
-    public void learn(Map<Integer, RowSink.Found> cells) {
-        cells.forEach((index, found) -> {
-            Taint taint =
-                    Column.hasRun(outputs) ? Taint.NULL : outputs.get(index).taint();
+    public void learn(List<RowSink.Found> cells) {
+        cells.forEach(found -> {
+            Taint taint = Column.hasRun(outputs)
+                    ? Taint.NULL
+                    : outputs.get(found.column()).taint();
             Origin origin = taint.origin();
             // A literal among its values could be what was found.
             if (origin != null && origin.sample() != null && taint.literals().isEmpty()) {

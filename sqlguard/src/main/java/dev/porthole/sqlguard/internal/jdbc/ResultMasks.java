@@ -5,7 +5,6 @@ import dev.porthole.core.spi.RowSink;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Which outputs of one statement to mask, and which catalog facts that relies on. */
@@ -26,8 +25,8 @@ public interface ResultMasks {
     /** What confirms the remembered facts that this rests on. Each must hold before a row is shown. */
     List<Recheck> rechecks();
 
-    /** Notes that sensitive values were found in these cells of the result, by their columns' positions. */
-    default void learn(Map<Integer, RowSink.Found> cells) {}
+    /** Notes that sensitive values were found in these cells of the result. */
+    default void learn(List<RowSink.Found> cells) {}
 
     /** A query that travels ahead of the statement, in its round trip and its transaction. */
     interface Recheck {

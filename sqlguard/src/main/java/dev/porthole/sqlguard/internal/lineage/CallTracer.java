@@ -11,6 +11,7 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Works out what a call of a function has to do with sensitive data, by its result and by the rows that it gives. */
@@ -246,7 +247,17 @@ final class CallTracer {
                 ? terms.json()
                         .apply(Operation.JSON_PATH, call.arguments(), arguments)
                         .orElseThrow()
-                : arguments.get(0);
+                : rule.asDocument(arguments.get(0));
+        if (atPath
+                && !document.isSensitive()
+                && operation == Operation.MEMBERS
+                && arguments.get(0).isSensitive()) {
+            // Its other columns are about the whole document, and one of them is it.
+            Stream<Column> own = Stream.of("key", "value", "type", "atom")
+                    .map(name -> Column.named(Name.quoted(trace.sources().grammar(), name), Taint.CLEAR));
+            return Optional.of(Stream.concat(own, Stream.of(Column.run(Taint.computed(arguments))))
+                    .toList());
+        }
         if (atPath && !document.isSensitive()) {
             return Optional.of(List.of(Column.run(Taint.computed(List.of(document)))));
         }

@@ -129,9 +129,9 @@ final class ComparisonTracer {
 
     private static boolean asksForOpenFacts(String operator, String pattern, Taint value) {
         if (operator.equals("glob")) {
-            // As LIKE reads it, a pattern asks for no less.
-            return Patterns.asksForOpenFacts(pattern.replace('*', '%').replace('?', '_'), value)
-                    && !pattern.contains("[");
+            boolean sameAsLike = pattern.chars().noneMatch(character -> "[%_".indexOf(character) >= 0);
+            return sameAsLike
+                    && Patterns.asksForOpenFacts(pattern.replace('*', '%').replace('?', '_'), value);
         }
         if (operator.equals("^@")) {
             return Patterns.isWholeValue(pattern) && Patterns.asksForOpenFacts(pattern + "%", value);

@@ -37,12 +37,13 @@ final class JsonTracer {
                 : keys(key, JsonPaths::ofKeyOrPath);
         // The single arrow gives JSON, where the double one gives text.
         ValueType type = operator.endsWith(">>") ? ValueType.TEXT : ValueType.OTHER;
-        return keys.map(path -> at(document, path).typed(type)).orElseGet(() -> elsewhere(List.of(document, keyTaint)));
+        return keys.map(path -> at(rule.asDocument(document), path).typed(type))
+                .orElseGet(() -> elsewhere(List.of(document, keyTaint)));
     }
 
     /** Empty if the operation is not about documents. */
     Optional<Taint> apply(Operation operation, List<Term> terms, List<Taint> taints) {
-        Taint document = taints.get(0);
+        Taint document = rule.asDocument(taints.get(0));
         List<Term> rest = terms.subList(1, terms.size());
         Taint anywhere = switch (operation) {
             case JSON_PATH -> atPaths(document, rest).orElseGet(() -> elsewhere(taints));
@@ -150,7 +151,7 @@ final class JsonTracer {
         Taint part = holdsValues
                 ? Taint.stored(Taint.Form.TEXT, ValueType.TEXT, document.label(), origin)
                 : Taint.stored(Taint.Form.CLEAR, ValueType.TEXT, Label.NONE, origin);
-        return document.direct() ? part : part.indirect();
+        return document.isStoredText() ? part : part.indirect();
     }
 
     private Optional<Label> labelOf(Origin origin, Taint document) {

@@ -18,6 +18,8 @@ public final class MaskRule {
     /** Sets of literals are copied as they grow, which counts against the bound on a trace's work. */
     private static final int LITERALS_PER_STEP = 4;
 
+    private static final Set<String> EMPTY_DOCUMENTS = Set.of("", "{}", "[]", "null");
+
     private final Semantics semantics;
     private final Literals literals;
     private final boolean enforced;
@@ -119,6 +121,16 @@ public final class MaskRule {
                 .allMatch(slot -> literals.texts(slot)
                         .filter(texts -> texts.stream().allMatch(String::isBlank))
                         .isPresent());
+    }
+
+    /** A literal among documents could hold any number of guesses, which its parts would pass off as stored text. */
+    Taint asDocument(Taint taint) {
+        boolean chosen = taint.form() == Taint.Form.TEXT
+                && !taint.literals().stream()
+                        .allMatch(slot -> literals.texts(slot)
+                                .filter(EMPTY_DOCUMENTS::containsAll)
+                                .isPresent());
+        return chosen ? taint.as(Taint.Form.AMONG) : taint;
     }
 
     /** The outcome of looking for literals in a text, each of which counts as a lookup. */

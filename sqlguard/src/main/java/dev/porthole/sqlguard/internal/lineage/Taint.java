@@ -141,7 +141,9 @@ public record Taint(
     }
 
     Taint typed(ValueType other) {
-        return new Taint(form, other, label, literals, origin, direct, pair, cutAt);
+        // The text of a number is as easy to count through as the number.
+        boolean counted = form == Form.CLEAR && type == ValueType.NUMBER && other != type;
+        return new Taint(form, other, label, literals, origin, direct && !counted, pair, cutAt);
     }
 
     Taint labelled(Label other) {

@@ -35,7 +35,7 @@ public final class Sample {
     private final boolean rereads;
     private final String failure;
     private final long expires;
-    /** By column and key. It is handed on to the relation's next sample, which may miss the same rows. */
+    /** By column, and by column and key. It is handed on to the relation's next sample, which may miss the same rows. */
     private final Map<List<String>, Finding> learnt;
 
     private final AtomicInteger version = new AtomicInteger();
@@ -84,16 +84,20 @@ public final class Sample {
             String why = failure.isEmpty() ? "the login may not read it" : failure;
             return new Finding(null, Map.of(), Set.of(List.of()), null, "it could not be sampled: " + why);
         }
-        return withLearnt(column, "", findings.byColumn().getOrDefault(column, Finding.NOTHING));
+        return withLearnt(List.of(column), findings.byColumn().getOrDefault(column, Finding.NOTHING));
     }
 
     public boolean isForbidden(String column) {
         return hasFailed(column) && (failure.isEmpty() || failure.equals(Samples.FORBIDDEN));
     }
 
-    /** A finding with what answers have added to it. The key is that of a key-value row, or empty. */
+    /** The finding for one key of a key-value table, with what answers have added under that key or an unknown one. */
     public Finding withLearnt(String column, String key, Finding sampled) {
-        Finding later = learnt.get(place(column, key));
+        return withLearnt(place(column, key), withLearnt(place(column, ""), sampled));
+    }
+
+    private Finding withLearnt(List<String> place, Finding sampled) {
+        Finding later = learnt.get(place);
         return later == null ? sampled : SampleFindings.together(sampled, later);
     }
 
@@ -111,9 +115,11 @@ public final class Sample {
     }
 
     /** Notes the values in a cell that an answer held, at this path into the column. */
-    public void learn(String column, String key, List<String> path, String cell) {
-        Finding known = key.isEmpty() ? finding(column) : withLearnt(column, key, finding(column, key));
-        if (known.textPaths().contains(List.of()) || learnt.size() > MOST_LEARNT) {
+    public void learn(String column, String rowKey, List<String> path, String cell) {
+        String key = learnt.size() < MOST_LEARNT ? rowKey : "";
+        Finding known = withLearnt(
+                column, key, key.isEmpty() && keys(column).isEmpty() ? finding(column) : finding(column, key));
+        if (known.textPaths().contains(List.of())) {
             return;
         }
         Finding found = path.isEmpty() ? plan.judge(column, cell) : Finding.NOTHING;
@@ -127,6 +133,7 @@ public final class Sample {
                 "sensitive values were found in its text");
         if (!SampleFindings.together(known, later).equals(known)) {
             learnt.merge(place(column, key), later, SampleFindings::together);
+            learnt.merge(List.of(column), later, SampleFindings::together);
             version.incrementAndGet();
         }
     }

@@ -53,7 +53,7 @@ class PostgresBuiltInsTest {
             for (String sql : List.of(
                     "SELECT current_query()",
                     "SELECT query FROM pg_stat_activity WHERE pid = pg_backend_pid()",
-                    "SELECT max(ident) FROM pg_backend_memory_contexts")) {
+                    "SELECT ident FROM pg_backend_memory_contexts")) {
                 assertThat(PrivacyFixture.marks(porthole.query(ENV, sql).rows().get(0)))
                         .as(sql)
                         .isEqualTo("D");

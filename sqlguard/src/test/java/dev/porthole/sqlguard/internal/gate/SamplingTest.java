@@ -71,7 +71,8 @@ class SamplingTest extends OnEveryServer {
 
     @Test
     void guardsOnlyTheKeyUnderWhichAnAnswerHeldAValue() {
-        String type = server.engine() == Engine.MYSQL ? "enum('filler', 'contact', 'password')" : "varchar(20)";
+        String type =
+                server.engine() == Engine.MYSQL ? "enum('filler', 'contact', 'password', 'backup')" : "varchar(20)";
         String rows = IntStream.range(0, 700)
                 .mapToObj(id -> "(" + id + " + %1$d, 'filler', 'plain')")
                 .collect(joining(", "));
@@ -79,15 +80,16 @@ class SamplingTest extends OnEveryServer {
         IntStream.of(0, 700, 1500, 2200)
                 .forEach(start -> database.run("INSERT INTO options VALUES " + rows.formatted(start)));
         database.run(
-                "INSERT INTO options VALUES (1450, 'contact', 'ask qwzxkv@example.org'), (1451, 'password', 'hunter')");
+                "INSERT INTO options VALUES (1450, 'contact', 'ask qwzxkv@example.org'), (1451, 'password', 'hunter'), (1452, 'backup', 'ask kim@example.org')");
         Porthole porthole = owner();
         String reshaping = "SELECT replace(option_value, 'a', 'b') AS r FROM options WHERE option_name = '%s'";
 
-        assertThat(porthole.query(ENV, "SELECT * FROM options WHERE id IN (1450, 1451)")
+        assertThat(porthole.query(ENV, "SELECT * FROM options WHERE id IN (1450, 1451, 1452)")
                         .toJson())
                 .contains("ask <email:masked>", "<password:");
 
         Failing.with(NOT_ALLOWED, () -> cell(porthole, reshaping.formatted("contact")));
+        Failing.with(NOT_ALLOWED, () -> cell(porthole, reshaping.formatted("backup")));
         assertThat(cell(porthole, reshaping.formatted("filler"))).isEqualTo("plbin");
     }
 
