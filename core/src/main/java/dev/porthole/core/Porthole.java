@@ -2,6 +2,8 @@ package dev.porthole.core;
 
 import dev.porthole.core.answer.Answer;
 import dev.porthole.core.answer.QueryAnswer;
+import dev.porthole.core.env.Environment;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -47,6 +49,9 @@ public interface Porthole extends AutoCloseable {
 
     /** Makes a backup, where the environment grants {@code backupDir}. */
     Answer backup(BackupRequest request);
+
+    /** The environments that the caller may use, less any whose settings are broken. */
+    List<Environment> environments();
 
     /** The settings of one environment or of all, with where each comes from. It connects to nothing. */
     Answer status(@Nullable String env);

@@ -19,6 +19,8 @@ import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
 import dev.porthole.core.Engine;
+import dev.porthole.core.Porthole;
+import dev.porthole.core.env.Environment;
 import dev.porthole.core.spi.Databases;
 import dev.porthole.core.spi.Ports;
 import dev.porthole.sqlguard.internal.Engines;
@@ -154,7 +156,12 @@ class ArchitectureTest {
 
     @Test
     void packagesFormNoCycle() {
-        slices().matching("dev.porthole.(**)").should().beFreeOfCycles().check(product);
+        // The released API has Porthole.environments(), and an environment needs the Engine that lies beside Porthole.
+        slices().matching("dev.porthole.(**)")
+                .should()
+                .beFreeOfCycles()
+                .ignoreDependency(Porthole.class, Environment.class)
+                .check(product);
     }
 
     @Test

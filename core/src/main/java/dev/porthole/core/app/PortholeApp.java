@@ -134,7 +134,7 @@ public final class PortholeApp implements Porthole {
         return runLasting("backup", request.env(), null, null, call -> new BackupService(ports).backup(call, request));
     }
 
-    /** The environments that the caller may use, less any whose settings are broken. */
+    @Override
     public List<Environment> environments() {
         return finder.visibleTo(caller());
     }
