@@ -176,6 +176,21 @@ class StdioServerTest extends ConversationTestBase {
     }
 
     @Test
+    void aSlowCallThatFollowsQuickOnesHoldsNothingUp() throws Exception {
+        for (int round = 0; round < 20; round++) {
+            for (int ping = 0; ping < round; ping++) {
+                assertThat(client.request("ping", Map.of()).has("result")).isTrue();
+            }
+            int slow = client.post("tools/call", query(Backstage.WAIT));
+            Backstage.Waiting waiting = backstage.nextWaiting();
+
+            client.sendNotification("notifications/cancelled", Map.of("requestId", slow));
+
+            waiting.assertCancelled();
+        }
+    }
+
+    @Test
     void whatIsPendingAtTheEndOfInputIsStillAnswered() throws Exception {
         client.post("tools/call", query(Backstage.WAIT));
         Backstage.Waiting running = backstage.nextWaiting();

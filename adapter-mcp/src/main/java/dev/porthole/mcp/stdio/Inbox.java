@@ -37,6 +37,11 @@ final class Inbox {
         }
     }
 
+    /** Whether anything beyond the last message has been read. */
+    boolean hasMore() {
+        return start < end;
+    }
+
     /** Where the next line feed is, or else the end of what has been read. */
     private int lineEnd(int from) {
         byte[] bytes = buffer;

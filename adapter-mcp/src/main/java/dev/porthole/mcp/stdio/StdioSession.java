@@ -15,6 +15,7 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.time.Duration;
 import java.util.concurrent.ExecutorService;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** One client's session, from its first line to the end of its input or its output. */
@@ -35,7 +36,11 @@ public final class StdioSession {
     /** With no message for this long, none is taken to be on its way. */
     private static final Duration QUIET = Duration.ofMillis(50);
 
+    /** How long a message may wait behind a call that was expected to be quick. */
+    private static final Duration QUICK = Duration.ofMillis(5);
+
     private final ExecutorService threads = CallThreads.newPool();
+    private final ReadingTurn turn = new ReadingTurn(threads, this::read, QUICK);
     private final PortholeApp porthole;
     private final Protocol protocol;
     private final Inbox inbox;
@@ -115,7 +120,7 @@ public final class StdioSession {
         porthole.stopAsking();
     }
 
-    /** Reads up to the next call, and leaves the input to another thread. So no call waits for a thread to wake. */
+    /** Reads and answers messages for as long as this thread has the turn. */
     private void read() {
         boolean handedOver = false;
         try {
@@ -129,8 +134,12 @@ public final class StdioSession {
                 // Nothing overtakes a handshake or a person's answer, even where a script sends all its lines at once.
                 boolean keepsOrder = message instanceof Message.Response
                         || (message instanceof Request request && request.isOpening());
-                handedOver = !keepsOrder && startReader();
-                call.answerWith(protocol);
+                BooleanSupplier readsOn = keepsOrder ? () -> true : turn.offer(inbox.hasMore());
+                try {
+                    call.answerWith(protocol);
+                } finally {
+                    handedOver = !readsOn.getAsBoolean();
+                }
                 if (handedOver) {
                     return;
                 }
@@ -141,15 +150,6 @@ public final class StdioSession {
             if (!handedOver) {
                 endInput();
             }
-        }
-    }
-
-    private boolean startReader() {
-        try {
-            threads.execute(this::read);
-            return true;
-        } catch (OutOfMemoryError forNow) {
-            return false;
         }
     }
 

@@ -1,0 +1,75 @@
+package dev.porthole.mcp.stdio;
+
+import java.time.Duration;
+import java.util.concurrent.Executor;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The turn to read the input, which one thread has at a time. The thread that reads a call also answers it, so that the
+ * call waits for no thread to wake, and passes the turn on meanwhile. That would slow a quick call by a tenth, so while
+ * calls are quick and come one at a time the thread keeps its turn, and loses it only to a call that proves slow.
+ */
+final class ReadingTurn {
+    private final Executor threads;
+    private final Runnable reader;
+    private final long quickNanos;
+
+    /** The call that the input waits for. Whoever clears it has the turn. */
+    private final AtomicReference<@Nullable Object> inTheWay = new AtomicReference<>();
+
+    private final AtomicBoolean watched = new AtomicBoolean();
+    private volatile long lastBegan;
+    private volatile boolean callsAreQuick;
+
+    /** A thread that gets the turn runs {@code reader}. The input waits for a call no longer than {@code quick}. */
+    ReadingTurn(Executor threads, Runnable reader, Duration quick) {
+        this.threads = threads;
+        this.reader = reader;
+        this.quickNanos = quick.toNanos();
+    }
+
+    /** For the thread that has the turn, before a call. After the call, the result says whether it still has it. */
+    BooleanSupplier offer(boolean moreInput) {
+        long began = System.nanoTime();
+        if ((moreInput || !callsAreQuick) && start(reader)) {
+            return () -> {
+                callsAreQuick = System.nanoTime() - began < quickNanos;
+                return false;
+            };
+        }
+        Object call = new Object();
+        lastBegan = began;
+        inTheWay.set(call);
+        if (watched.compareAndSet(false, true) && !start(this::watch)) {
+            watched.set(false);
+        }
+        return () -> inTheWay.compareAndSet(call, null);
+    }
+
+    /** Sleeps until the calls pause or one is slow, and takes the turn from a slow one. */
+    private void watch() {
+        for (long left = quickNanos; left > 0; left = lastBegan + quickNanos - System.nanoTime()) {
+            LockSupport.parkNanos(left);
+        }
+        // In this order, a call that begins just now is either seen here or starts a watch of its own.
+        watched.set(false);
+        if (inTheWay.getAndSet(null) != null) {
+            callsAreQuick = false;
+            reader.run();
+        }
+    }
+
+    /** No thread starts while a query fills the heap. The input then waits for the call in hand. */
+    private boolean start(Runnable work) {
+        try {
+            threads.execute(work);
+            return true;
+        } catch (OutOfMemoryError forNow) {
+            return false;
+        }
+    }
+}
