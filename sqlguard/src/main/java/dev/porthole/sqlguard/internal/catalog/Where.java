@@ -49,7 +49,7 @@ public record Where(CatalogQueries engine, NameFilter filter) {
         return engine.like(expression, patterns(values, match == NameFilter.Match.CONTAINS), false);
     }
 
-    static List<String> patterns(List<String> literals, boolean anywhere) {
+    public static List<String> patterns(List<String> literals, boolean anywhere) {
         return literals.stream().map(literal -> pattern(literal, anywhere)).toList();
     }
 

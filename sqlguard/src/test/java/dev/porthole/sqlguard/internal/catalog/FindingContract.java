@@ -111,6 +111,19 @@ interface FindingContract extends Exploring {
     }
 
     @Test
+    default void findsAColumnByTheNumberInItsName() {
+        database().run("CREATE TABLE ledger_77 (slot_4321 int, slot_1234 int, slot4321x int)");
+        try {
+            assertThat(column(search("SLOT_4321"), "column")).containsExactly("slot_4321", "slot4321x");
+            assertThat(column(search("1234"), "column")).containsExactly("slot_1234");
+            assertThat(column(search("77 1234"), "column")).containsExactly("slot_1234");
+            assertThat(column(search("slot_1234 999"), "column")).contains("slot_1234", "slot_4321");
+        } finally {
+            database().run("DROP TABLE ledger_77");
+        }
+    }
+
+    @Test
     default void teachesNearNamesAndTheDialect() {
         assertThat(failure(() -> info("regoins")).hint()).startsWith("Did you mean regions?");
         assertThat(hint("SELECT * FROM CustomerOrders")).contains("Did you mean customer_orders");

@@ -2,6 +2,7 @@ package dev.porthole.sqlguard.internal.engine.postgres;
 
 import dev.porthole.core.names.ObjectName;
 import dev.porthole.core.spi.catalog.CatalogObject;
+import dev.porthole.core.spi.catalog.Terms;
 import dev.porthole.sqlguard.internal.catalog.CatalogQueries;
 import dev.porthole.sqlguard.internal.catalog.Matching;
 import dev.porthole.sqlguard.internal.catalog.Sql;
@@ -297,7 +298,7 @@ final class PostgresCatalog implements CatalogQueries {
                   SELECT oid, 0, NULL::name, NULL::oid, NULL::int FROM named WHERE {}
                   UNION ALL
                   SELECT attrelid, attnum, attname, atttypid, atttypmod FROM pg_attribute
-                  WHERE attnum > 0 AND {} AND NOT attisdropped
+                  WHERE attnum > 0 AND {} AND {} AND NOT attisdropped
                   UNION ALL
                   SELECT attrelid, attnum, attname, atttypid, atttypmod FROM named JOIN pg_attribute ON attrelid = oid
                   WHERE {} AND attnum > 0 AND {} AND NOT attisdropped
@@ -317,6 +318,7 @@ final class PostgresCatalog implements CatalogQueries {
                 FROM pg_proc p {} WHERE {} OR {}""",
                 matching.partlyIn("relname"),
                 matching.in("relname"),
+                hasCaselessWords("attname", matching.terms()),
                 matching.in("attname"),
                 Sql.of(String.valueOf(matching.canBeShared())),
                 matching.inColumn("relname", "attname"),
@@ -329,15 +331,28 @@ final class PostgresCatalog implements CatalogQueries {
                 matching.in("obj_description(p.oid, 'pg_proc')"));
     }
 
-    /** A row's text is lowered once, and the subquery keeps the patterns from being worked out again for each row. */
+    /** Lowering the names of all columns is half of a search. A word with no letters can rule most out before that. */
+    private static Sql hasCaselessWords(String name, Terms terms) {
+        List<String> caseless = Where.patterns(terms.words(), true).stream()
+                .filter(pattern -> pattern.chars().noneMatch(Character::isLetter))
+                .toList();
+        return terms.needsAll() && !caseless.isEmpty()
+                ? Sql.of(name + " LIKE ALL ({})", asArray(caseless))
+                : Sql.of("true");
+    }
+
+    /** A row's text is lowered once. */
     @Override
     public Sql like(String expression, List<String> patterns, boolean all) {
+        return Sql.of(
+                "lower(" + expression + " COLLATE \"C\") LIKE " + (all ? "ALL" : "ANY") + " ({})", asArray(patterns));
+    }
+
+    /** The subquery keeps the patterns from being worked out again for each row. */
+    private static Sql asArray(List<String> patterns) {
         List<Sql> each = patterns.stream()
                 .map(pattern -> Sql.of("like_escape({}, '!')", pattern))
                 .toList();
-        return Sql.of(
-                "lower(" + expression + " COLLATE \"C\") LIKE " + (all ? "ALL" : "ANY")
-                        + " ((SELECT ARRAY[{}])::text[])",
-                Sql.joined(", ", each));
+        return Sql.of("(SELECT ARRAY[{}])::text[]", Sql.joined(", ", each));
     }
 }
