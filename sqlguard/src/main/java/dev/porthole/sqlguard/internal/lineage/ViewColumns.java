@@ -61,13 +61,12 @@ final class ViewColumns {
                     sources.table(requireNonNull(relation.target()), null).columns();
             return Optional.of(Collections.nCopies(width, Column.computed(indexed)));
         }
-        String subject = (relation.equals(named) ? "The view " : "A view behind ")
-                + named.name().name();
         Optional<TokenList> tokens = sources.definitions().tokens(relation.definition());
         if (tokens.isEmpty()) {
             if (relation.kind() == Relation.Kind.VIEW && !relation.system()) {
                 unsampledBehind.add(relation);
-                sources.note(subject + " cannot be traced, so only its columns' names and values decide the masks."
+                sources.note(subject(relation, named)
+                        + " cannot be traced, so only its columns' names and values decide the masks."
                         + " Its definition needs GRANT "
                         + sources.semantics().wording().viewPrivilege() + ".");
             }
@@ -88,12 +87,17 @@ final class ViewColumns {
             // The reason may quote the definition, and with it a name that is hidden.
             String reason = sources.facts().call().policy().hidesObjects() ? "" : " (" + untraceable.getMessage() + ")";
             if (relation.kind() == Relation.Kind.VIEW) {
-                sources.note(subject + " is masked whole: it cannot be traced" + reason
+                sources.note(subject(relation, named) + " is masked whole: it cannot be traced" + reason
                         + ", and may read a sensitive column.");
             }
             Taint masked = Taint.derivedFrom("", "its view cannot be traced, and may read a sensitive column");
             return Optional.of(Collections.nCopies(width, sources.touch(masked)));
         }
+    }
+
+    private static String subject(Relation view, Relation named) {
+        return (view.equals(named) ? "The view " : "A view behind ")
+                + named.name().name();
     }
 
     /** SQL Server fixes the names of a view's {@code *} when it is made, and fills them by position ever after. */

@@ -18,8 +18,7 @@ import java.util.regex.Pattern;
  */
 record PostgresMarkings(Map<String, Marking> byColumn, String probe, String expected) {
     /** Whether the database has ever had a label. Asking for the size of their file needs no plan, as reading it would. */
-    private static final String ANY_LABELS =
-            "pg_catalog.pg_relation_size('pg_catalog.pg_seclabel'::regclass, 'main') > 0";
+    private static final String ANY_LABELS = "pg_catalog.pg_relation_size('pg_catalog.pg_seclabel', 'main') > '0'";
 
     private static final PostgresMarkings NONE = new PostgresMarkings(Map.of(), ANY_LABELS, "f");
 

@@ -27,8 +27,8 @@ record PostgresRecheck(String sql, List<String> expected) implements ResultMasks
     static String probe(ObjectName name, long oid, boolean onPath, boolean view, String otherProbes) {
         String written = onPath ? Quoting.STANDARD.name(name.name()) : Quoting.STANDARD.qualified(name);
         return "pg_catalog.concat_ws(',', pg_catalog.to_regclass(" + Quoting.STANDARD.string(written) + ")::oid"
-                + ", pg_catalog.pg_relation_filenode(" + oid + ")"
-                + ", pg_catalog.pg_partition_root(" + oid + ")::oid"
+                + ", pg_catalog.pg_relation_filenode('" + oid + "')"
+                + ", pg_catalog.pg_partition_root('" + oid + "')::oid"
                 + ", " + otherProbes
                 + (view ? ", pg_catalog.pg_get_viewdef(" + oid + "::oid)" : "")
                 + "), (NULL::" + Quoting.STANDARD.qualified(name) + ").*";
