@@ -96,9 +96,9 @@ public final class Json {
     private static void appendString(StringBuilder out, String text) {
         out.append('"');
         int written = 0;
-        for (int i = 0, length = text.length(); i < length; i++) {
+        for (int i = nextToEscape(text, 0); i >= 0; i = nextToEscape(text, i + 1)) {
             char c = text.charAt(i);
-            if (c < ' ' || c == '"' || c == '\\' || (c >= Character.MIN_SURROGATE && isUnpaired(text, i))) {
+            if (!Character.isSurrogate(c) || isUnpaired(text, i)) {
                 out.append(text, written, i).append(escape(c));
                 written = i + 1;
             }
@@ -109,6 +109,17 @@ public final class Json {
             out.append(text, written, text.length());
         }
         out.append('"');
+    }
+
+    /** The next character that may need an escape, or -1. A loop that calls nothing is compiled much better. */
+    private static int nextToEscape(String text, int from) {
+        for (int i = from, length = text.length(); i < length; i++) {
+            char c = text.charAt(i);
+            if (c < ' ' || c == '"' || c == '\\' || (c >= Character.MIN_SURROGATE && c <= Character.MAX_SURROGATE)) {
+                return i;
+            }
+        }
+        return -1;
     }
 
     /** SQL Server can store half of a surrogate pair, which UTF-8 cannot carry. */

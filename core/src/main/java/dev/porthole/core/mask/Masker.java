@@ -61,26 +61,33 @@ public final class Masker {
         @Nullable Object[] stored = hasKeyed ? row.clone() : row;
         for (int i = 0; masks && i < row.length; i++) {
             Object value = row[i];
-            if (exposures[i] instanceof Exposure.Clear && !(value instanceof String)) {
-                // Most cells are numbers, which need no more thought.
-                continue;
-            }
-            if (exposures[i] instanceof Exposure.Derived) {
+            if (exposures[i] instanceof Exposure.Clear) {
+                // Most cells are numbers or plain words, which need no more thought.
+                if (value instanceof String text) {
+                    List<Find> finds = scanner.find(text);
+                    if (!finds.isEmpty()) {
+                        put(row, i, without(finds, i, text, stored));
+                    }
+                }
+            } else if (exposures[i] instanceof Exposure.Derived) {
                 // Even a NULL: under mask: output, nullif(substr(ssn, 1, 1), '2') would spell a value out.
                 row[i] = MASKED;
             } else if (value != null) {
-                Object shown = shown(i, exposures[i], value, stored);
-                if (!shown.equals(value)) {
-                    masked[i] = true;
-                    row[i] = shown;
-                }
+                put(row, i, shown(i, exposures[i], value, stored));
             }
+        }
+    }
+
+    private void put(@Nullable Object[] row, int column, Object shown) {
+        if (!shown.equals(row[column])) {
+            masked[column] = true;
+            row[column] = shown;
         }
     }
 
     private Object shown(int column, Exposure exposure, Object value, @Nullable Object[] row) {
         if (exposure instanceof Exposure.Clear) {
-            return value instanceof String text ? scanned(column, text, scanner, row) : value;
+            return value instanceof String text ? without(scanner.find(text), column, text, row) : value;
         } else if (exposure instanceof Exposure.Plain plain) {
             return pseudonyms.of(plain.kind(), value);
         } else if (exposure instanceof Exposure.Keyed keyed) {
@@ -97,14 +104,14 @@ public final class Masker {
     private String shownPart(int column, Exposure.Part part, String text, @Nullable Object[] row) {
         ValueScanner inside = scanner.under(part.keys());
         if (text.length() < part.cutAt() / MOST_BYTES_OF_A_CHAR || Format.bytes(text) < part.cutAt()) {
-            return scanned(column, text, inside, row);
+            return without(inside.find(text), column, text, row);
         }
         // A cast may have padded it since, which would make a cut word look whole.
         return inside.cleanCut(text.stripTrailing());
     }
 
-    private String scanned(int column, String text, ValueScanner searcher, @Nullable Object[] row) {
-        String shown = searcher.clean(text);
+    private String without(List<Find> finds, int column, String text, @Nullable Object[] row) {
+        String shown = ValueScanner.replace(text, finds);
         if (!shown.equals(text) && (hasKeyed ? firstFinds.size() < MOST_FINDS : !masked[column])) {
             Object key = exposures[column] instanceof Exposure.Keyed keyed ? row[keyed.keyColumn()] : null;
             String name = key == null ? null : Cells.text(key);

@@ -108,9 +108,11 @@ public final class ValueScanner {
 
     private List<Find> search(String text, KeyedText.Mode mode, boolean readsKeys) {
         int marks = TextFlags.of(text);
-        List<Find> byKey = readsKeys && (KeyedText.mayHoldKey(marks) || mode == KeyedText.Mode.CUT)
-                ? KeyedText.find(text, marks, mode, paths, above, checkpoint)
-                : List.of();
+        boolean mayHoldKey = readsKeys && (KeyedText.mayHoldKey(marks) || mode == KeyedText.Mode.CUT);
+        if (!mayHoldKey && !Shapes.mayBeIn(marks)) {
+            return List.of();
+        }
+        List<Find> byKey = mayHoldKey ? KeyedText.find(text, marks, mode, paths, above, checkpoint) : List.of();
         List<Find> byShape = Shapes.mayBeIn(marks) ? Shapes.find(text, marks, checkpoint) : List.of();
         return byKey.isEmpty() && byShape.isEmpty() ? List.of() : merge(text, byKey, byShape);
     }
@@ -178,7 +180,7 @@ public final class ValueScanner {
         return true;
     }
 
-    private static String replace(String text, List<Find> finds) {
+    static String replace(String text, List<Find> finds) {
         if (finds.isEmpty()) {
             return text;
         }

@@ -40,8 +40,8 @@ final class CopiedRows implements RowSource {
             parsers = new PostgresValues.Parser[columns.getMetaData().getColumnCount()];
             for (int i = 0; i < parsers.length; i++) {
                 names.add(columns.getMetaData().getColumnLabel(i + 1));
-                parsers[i] =
-                        PostgresValues.parser(columns.getColumnOID(i + 1), PostgresEncoding.exactText(columns, i + 1));
+                parsers[i] = new PostgresValues.Parser(
+                        columns.getColumnOID(i + 1), PostgresEncoding.exactText(columns, i + 1));
             }
         }
         if (unhurried) {

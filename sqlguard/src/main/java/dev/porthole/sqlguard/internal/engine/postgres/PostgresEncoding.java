@@ -94,13 +94,13 @@ final class PostgresEncoding {
     }
 
     /** Reads a cell's text, with a replacement character for each byte that has no meaning. */
-    static PostgresValues.Parser text(ResultSet result) throws SQLException {
+    static PostgresValues.Decoder text(ResultSet result) throws SQLException {
         Charset charset = of(result.getStatement().getConnection());
         return (text, start, end) -> new String(text, start, end - start, charset);
     }
 
     /** As {@link #text}, but it refuses such a byte, which only a {@code SQL_ASCII} database sends. */
-    static PostgresValues.Parser exactText(ResultSet result, int column) throws SQLException {
+    static PostgresValues.Decoder exactText(ResultSet result, int column) throws SQLException {
         BaseConnection driver = result.getStatement().getConnection().unwrap(BaseConnection.class);
         if (!UNKNOWN.equals(driver.getParameterStatus("server_encoding"))) {
             return text(result);

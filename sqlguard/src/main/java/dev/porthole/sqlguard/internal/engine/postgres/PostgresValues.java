@@ -11,7 +11,6 @@ import java.math.BigInteger;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.HexFormat;
-import java.util.function.Function;
 import org.postgresql.PGResultSetMetaData;
 import org.postgresql.core.Field;
 import org.postgresql.core.Oid;
@@ -26,10 +25,29 @@ final class PostgresValues implements Values {
     private static final int DATE_LENGTH = "2024-03-10".length();
     private static final int TIMESTAMP_LENGTH = "2024-03-10 02:30:00".length();
 
-    /** Makes a cell from a range of text, which it may overwrite. */
+    /** Makes a string from a range of text, in the connection's encoding. */
     @FunctionalInterface
-    interface Parser {
-        Object parse(byte[] text, int start, int end);
+    interface Decoder {
+        String decode(byte[] text, int start, int end);
+    }
+
+    /** Makes the cells of one column. */
+    record Parser(int type, Decoder strings) {
+        /** It may overwrite the range. */
+        Object parse(byte[] text, int start, int end) {
+            return switch (type) {
+                case Oid.BOOL -> text[start] == 't';
+                case Oid.INT2, Oid.INT4, Oid.INT8, Oid.OID -> digits(text, start, end);
+                case Oid.NUMERIC -> decimal(text, start, end);
+                case Oid.MONEY -> money(string(text, start, end));
+                case Oid.FLOAT4 -> Float.valueOf(string(text, start, end));
+                case Oid.FLOAT8 -> Double.valueOf(string(text, start, end));
+                case Oid.TIME, Oid.TIMETZ -> IsoText.time(string(text, start, end));
+                case Oid.TIMESTAMP, Oid.TIMESTAMPTZ -> timestamp(text, start, end);
+                case Oid.BYTEA -> binary(text, start, end);
+                default -> strings.decode(text, start, end);
+            };
+        }
     }
 
     @Override
@@ -42,7 +60,7 @@ final class PostgresValues implements Values {
         return reader(result, column, PostgresEncoding.text(result));
     }
 
-    private static CellReader reader(ResultSet result, int column, Parser strings) throws SQLException {
+    private static CellReader reader(ResultSet result, int column, Decoder strings) throws SQLException {
         int type = result.unwrap(PgResultSet.class).getColumnOID(column);
         if (type == Oid.BYTEA) {
             return Values::binary;
@@ -52,31 +70,12 @@ final class PostgresValues implements Values {
                     "The data source forces binary transfer, which Porthole cannot read.",
                     "Give it a prepareThreshold of 0 or more.");
         }
-        Parser parser = parser(type, strings);
+        Parser parser = new Parser(type, strings);
         return (row, index) -> {
             // For any type but bytea this is the text as it arrived.
             byte[] text = row.getBytes(index);
             return text == null ? null : parser.parse(text, 0, text.length);
         };
-    }
-
-    static Parser parser(int type, Parser strings) {
-        return switch (type) {
-            case Oid.BOOL -> (text, start, end) -> text[start] == 't';
-            case Oid.INT2, Oid.INT4, Oid.INT8, Oid.OID -> PostgresValues::digits;
-            case Oid.NUMERIC -> PostgresValues::decimal;
-            case Oid.MONEY -> through(PostgresValues::money);
-            case Oid.FLOAT4 -> through(Float::valueOf);
-            case Oid.FLOAT8 -> through(Double::valueOf);
-            case Oid.TIME, Oid.TIMETZ -> through(IsoText::time);
-            case Oid.TIMESTAMP, Oid.TIMESTAMPTZ -> PostgresValues::timestamp;
-            case Oid.BYTEA -> PostgresValues::binary;
-            default -> strings;
-        };
-    }
-
-    private static Parser through(Function<String, Object> convert) {
-        return (text, start, end) -> convert.apply(string(text, start, end));
     }
 
     private static String string(byte[] text, int start, int end) {
