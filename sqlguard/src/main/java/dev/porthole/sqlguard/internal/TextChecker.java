@@ -9,7 +9,7 @@ import dev.porthole.core.spi.catalog.Kind;
 import dev.porthole.sqlguard.internal.catalog.References;
 import dev.porthole.sqlguard.internal.catalog.ReservedWords;
 import dev.porthole.sqlguard.internal.engine.EngineParts;
-import dev.porthole.sqlguard.internal.gate.Gate;
+import dev.porthole.sqlguard.internal.gate.QueriedTables;
 import dev.porthole.sqlguard.internal.guard.Guard;
 import dev.porthole.sqlguard.internal.guard.Redaction;
 import dev.porthole.sqlguard.internal.query.Corrections;
@@ -24,7 +24,7 @@ public final class TextChecker implements SqlChecker {
     public Verdict check(Engine engine, String sql) {
         try {
             return new Verdict(
-                    Gate.tablesOf(
+                    QueriedTables.of(
                                     Engines.parts(engine),
                                     Guard.batch(Engines.parts(engine).dialect(), sql))
                             .orElse(null),

@@ -39,10 +39,6 @@ final class Decision {
         this.sources = new Sources(facts, semantics);
     }
 
-    static List<String> tablesOf(ParsedQuery parsed) {
-        return parsed.tables().stream().map(QualifiedName::toString).toList();
-    }
-
     /** Whether it holds for any statement with the same shape and the same literals where it read them, for as long as its facts do. */
     boolean isLasting() {
         return traced && facts.isLasting();
@@ -70,11 +66,11 @@ final class Decision {
             return untraced(null, reason).noting(new RestrictionNotes(sources).of(sql.tokens()));
         }
         TracedMasks masks = masks(query, parsed).noting(new RestrictionNotes(sources).of(parsed));
-        return Workload.isNamedIn(tablesOf(parsed).toString()) ? masks.noting(List.of(Workload.HINT)) : masks;
+        return Workload.isNamedIn(QueriedTables.of(parsed).toString()) ? masks.noting(List.of(Workload.HINT)) : masks;
     }
 
     private TracedMasks masks(NormalizedQuery query, ParsedQuery parsed) {
-        List<String> tables = tablesOf(parsed);
+        List<String> tables = QueriedTables.of(parsed);
         if (!policy.masks()) {
             return TracedMasks.unmasked(tables);
         }

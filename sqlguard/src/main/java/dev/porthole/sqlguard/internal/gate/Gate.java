@@ -21,7 +21,6 @@ import dev.porthole.sqlguard.internal.lineage.Confinement;
 import dev.porthole.sqlguard.internal.lineage.Definitions;
 import dev.porthole.sqlguard.internal.lineage.LineageParts;
 import dev.porthole.sqlguard.internal.lineage.Lookups;
-import dev.porthole.sqlguard.internal.lineage.Report;
 import dev.porthole.sqlguard.internal.lineage.Sources;
 import dev.porthole.sqlguard.internal.lineage.Trait;
 import dev.porthole.sqlguard.internal.parse.Literals;
@@ -37,9 +36,7 @@ import dev.porthole.sqlguard.internal.sql.QualifiedName;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.HashSet;
-import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
@@ -77,37 +74,6 @@ public final class Gate {
 
     public Gate(Function<Engine, LineageParts> engines) {
         this.engines = engines;
-    }
-
-    /** The tables that a batch reads, as written; empty when they cannot be proven. */
-    public static Optional<List<String>> tablesOf(LineageParts engine, CheckedBatch batch) {
-        Set<String> tables = new LinkedHashSet<>();
-        for (CheckedStatement statement : batch.statements()) {
-            Optional<List<String>> own = tablesOf(engine, statement.traced());
-            if (own.isEmpty()) {
-                return own;
-            }
-            tables.addAll(own.get());
-        }
-        return Optional.of(List.copyOf(tables));
-    }
-
-    /** The tables that a statement reads, as written; empty when they cannot be proven. */
-    public static Optional<List<String>> tablesOf(LineageParts engine, CheckedSql sql) {
-        if (!sql.isQuery()) {
-            QualifiedName table =
-                    engine.semantics().report().apply(sql.tokens()).table();
-            return Report.mayReadTables(sql.tokens())
-                    ? Optional.empty()
-                    : Optional.of(table == null ? List.of() : List.of(table.toString()));
-        }
-        try {
-            QueryShape shape =
-                    NormalizedQuery.of(sql.grammar(), sql.tokens(), List.of()).shape();
-            return Optional.of(shape.namesNothing() ? List.of() : Decision.tablesOf(Definitions.parse(shape)));
-        } catch (Untraceable untraceable) {
-            return Optional.empty();
-        }
     }
 
     /** Holds a statement of a script to {@code databases}, by taking each of its names for a table. */
@@ -249,7 +215,7 @@ public final class Gate {
 
     private Remembered decideOnReport(Session session, CheckedSql sql) {
         new AllowList(facts(session, true), parts(session.call()).semantics()).checkReport(sql);
-        return withoutMasks(tablesOf(parts(session.call()), sql).orElse(null));
+        return withoutMasks(QueriedTables.of(parts(session.call()), sql).orElse(null));
     }
 
     private static Remembered withoutMasks(@Nullable List<String> tables) {
@@ -259,7 +225,7 @@ public final class Gate {
     /** The tables alone. With nothing to hide, the catalog is asked only about the functions that the statement itself calls. */
     private @Nullable List<String> unrestricted(Session session, CheckedSql sql, boolean fresh) {
         if (!sql.isQuery()) {
-            return tablesOf(parts(session.call()), sql).orElse(null);
+            return QueriedTables.of(parts(session.call()), sql).orElse(null);
         }
         try {
             QueryShape shape =
@@ -276,7 +242,7 @@ public final class Gate {
                 facts.loadFunctions(parsed.tableFunctions(), true);
                 discardAfterUserFunction(session, facts);
             }
-            return Decision.tablesOf(parsed);
+            return QueriedTables.of(parsed);
         } catch (Untraceable untraceable) {
             return null;
         }

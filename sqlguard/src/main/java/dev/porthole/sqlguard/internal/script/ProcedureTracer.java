@@ -6,8 +6,8 @@ import dev.porthole.core.ErrorCode;
 import dev.porthole.core.PortholeException;
 import dev.porthole.core.env.Policy;
 import dev.porthole.sqlguard.internal.gate.AdmittedSql;
-import dev.porthole.sqlguard.internal.gate.Gate;
 import dev.porthole.sqlguard.internal.gate.NamedProcedures;
+import dev.porthole.sqlguard.internal.gate.QueriedTables;
 import dev.porthole.sqlguard.internal.gate.TracedMasks;
 import dev.porthole.sqlguard.internal.guard.CheckedBatch;
 import dev.porthole.sqlguard.internal.guard.CheckedStatement;
@@ -124,7 +124,7 @@ public final class ProcedureTracer {
         } catch (Untraceable | StackOverflowError unclear) {
             return Optional.empty();
         }
-        List<String> tables = Gate.tablesOf(parts, body.get())
+        List<String> tables = QueriedTables.of(parts, body.get())
                 .map(read ->
                         Stream.concat(Stream.of(name.toString()), read.stream()).toList())
                 .orElse(null);

@@ -18,7 +18,7 @@ import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-class TablesOfTest {
+class QueriedTablesTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '~', textBlock = """
             SQLSERVER | SELECT TOP ((SELECT 1 FROM a)) * FROM db..b x (NOLOCK), [c]]d] WITH (INDEX(1)) | a db..b c]d
@@ -88,7 +88,7 @@ class TablesOfTest {
     }
 
     private static Optional<List<String>> tablesOf(Engine engine, String sql) {
-        return Gate.tablesOf(
+        return QueriedTables.of(
                 Engines.parts(engine), Guard.check(Engines.parts(engine).dialect(), sql));
     }
 
