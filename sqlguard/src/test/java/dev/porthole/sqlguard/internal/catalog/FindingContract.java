@@ -136,9 +136,11 @@ interface FindingContract extends Exploring {
     @Test
     default void showsAChangeOnTheNextCall() {
         assertThat(failure(() -> info("just_made")).code()).isEqualTo(ErrorCode.NOT_FOUND);
-        database().run("CREATE TABLE just_made (fresh int)");
+        database().run("CREATE TABLE just_made (id int, fresh int)");
         try {
             assertThat(column(search("fresh"), "name")).containsExactly("just_made");
+            database().run("ALTER TABLE just_made DROP COLUMN fresh");
+            assertThat(search("fresh dropped").fields()).containsEntry("total", 0L);
         } finally {
             database().run("DROP TABLE just_made");
         }

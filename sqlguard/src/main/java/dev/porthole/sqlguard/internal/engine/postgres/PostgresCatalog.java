@@ -2,7 +2,6 @@ package dev.porthole.sqlguard.internal.engine.postgres;
 
 import dev.porthole.core.names.ObjectName;
 import dev.porthole.core.spi.catalog.CatalogObject;
-import dev.porthole.core.spi.catalog.Terms;
 import dev.porthole.sqlguard.internal.catalog.CatalogQueries;
 import dev.porthole.sqlguard.internal.catalog.Matching;
 import dev.porthole.sqlguard.internal.catalog.Sql;
@@ -287,18 +286,22 @@ final class PostgresCatalog implements CatalogQueries {
                   SELECT objid FROM dependent WHERE classid = 'pg_proc'::regclass)))""", table.name(), table.schema(), RELATION_KIND, ROUTINE_KIND, itsName.in("p.prosrc")));
     }
 
-    /** The two large catalogs, of tables and of columns, are each scanned once. All else goes by index. */
+    /**
+     * The two large catalogs, of tables and of columns, are each scanned once. All else goes by index. A row is unpacked
+     * only as far as it is tested, so the scans tell a dropped column and an index by the type that they lack.
+     */
     @Override
     public Sql search(Where where, Matching matching) {
         return Sql.of(
                 """
                 WITH named AS MATERIALIZED (
-                  SELECT oid, relname FROM pg_class WHERE relkind IN ('r', 'p', 'f', 'v', 'm') AND oid >= 16384 AND {}),
+                  SELECT oid, relname FROM pg_class
+                  WHERE oid >= 16384 AND reltype <> 0 AND relkind IN ('r', 'p', 'f', 'v', 'm') AND {}),
                 found (relation, position, name, type, modifier) AS MATERIALIZED (
                   SELECT oid, 0, NULL::name, NULL::oid, NULL::int FROM named WHERE {}
                   UNION ALL
                   SELECT attrelid, attnum, attname, atttypid, atttypmod FROM pg_attribute
-                  WHERE attnum > 0 AND {} AND {} AND NOT attisdropped
+                  WHERE attnum > 0 AND {} AND atttypid <> 0
                   UNION ALL
                   SELECT attrelid, attnum, attname, atttypid, atttypmod FROM named JOIN pg_attribute ON attrelid = oid
                   WHERE {} AND attnum > 0 AND {} AND NOT attisdropped
@@ -318,8 +321,7 @@ final class PostgresCatalog implements CatalogQueries {
                 FROM pg_proc p {} WHERE {} OR {}""",
                 matching.partlyIn("relname"),
                 matching.in("relname"),
-                hasCaselessWords("attname", matching.terms()),
-                matching.in("attname"),
+                inColumnName(matching),
                 Sql.of(String.valueOf(matching.canBeShared())),
                 matching.inColumn("relname", "attname"),
                 matching.in("description"),
@@ -331,28 +333,26 @@ final class PostgresCatalog implements CatalogQueries {
                 matching.in("obj_description(p.oid, 'pg_proc')"));
     }
 
-    /** Lowering the names of all columns is half of a search. A word with no letters can rule most out before that. */
-    private static Sql hasCaselessWords(String name, Terms terms) {
-        List<String> caseless = Where.patterns(terms.words(), true).stream()
-                .filter(pattern -> pattern.chars().noneMatch(Character::isLetter))
+    /** Every column is put to this test. One for each word is quicker than one for an array, and digits have no case. */
+    private static Sql inColumnName(Matching matching) {
+        List<Sql> each = Where.patterns(matching.terms().words(), true).stream()
+                .map(pattern -> Sql.of(
+                        "{} LIKE (SELECT like_escape({}, '!'))",
+                        Sql.of(pattern.chars().anyMatch(Character::isLetter) ? "lower(attname)" : "attname"),
+                        pattern))
                 .toList();
-        return terms.needsAll() && !caseless.isEmpty()
-                ? Sql.of(name + " LIKE ALL ({})", asArray(caseless))
-                : Sql.of("true");
+        return matching.terms().needsAll() && !each.isEmpty() ? Sql.joined(" AND ", each) : matching.in("attname");
     }
 
-    /** A row's text is lowered once. */
+    /** A row's text is lowered once, and the subquery keeps the patterns from being worked out again for each row. */
     @Override
     public Sql like(String expression, List<String> patterns, boolean all) {
-        return Sql.of(
-                "lower(" + expression + " COLLATE \"C\") LIKE " + (all ? "ALL" : "ANY") + " ({})", asArray(patterns));
-    }
-
-    /** The subquery keeps the patterns from being worked out again for each row. */
-    private static Sql asArray(List<String> patterns) {
         List<Sql> each = patterns.stream()
                 .map(pattern -> Sql.of("like_escape({}, '!')", pattern))
                 .toList();
-        return Sql.of("(SELECT ARRAY[{}])::text[]", Sql.joined(", ", each));
+        return Sql.of(
+                "lower(" + expression + " COLLATE \"C\") LIKE " + (all ? "ALL" : "ANY")
+                        + " ((SELECT ARRAY[{}])::text[])",
+                Sql.joined(", ", each));
     }
 }
