@@ -54,6 +54,9 @@ final class Backstage implements Databases, Environments, QueryRunner, SqlChecke
     static final String CRASH = "crash";
     static final String EXHAUST = "exhaust";
 
+    /** Fails, with too little heap left for a report of it. */
+    static final String EXHAUST_ALL = "exhaust all";
+
     final List<Environment> environments = new CopyOnWriteArrayList<>(List.of(environment("shop", Grants.NONE)));
     final List<AuditEntry> audit = new CopyOnWriteArrayList<>();
     final CountedScripts scripts = new CountedScripts();
@@ -81,6 +84,15 @@ final class Backstage implements Databases, Environments, QueryRunner, SqlChecke
         return new Environment(name, "The " + name, endpoint, policy, grants);
     }
 
+    static OutOfMemoryError unreportable() {
+        return new OutOfMemoryError() {
+            @Override
+            public StackTraceElement[] getStackTrace() {
+                throw this;
+            }
+        };
+    }
+
     PortholeApp porthole() {
         return new PortholeApp(new Ports(
                 this, this, environment -> Optional.empty(), audit::add, () -> new byte[32], SetupPrompt.NOBODY, null));
@@ -96,6 +108,13 @@ final class Backstage implements Databases, Environments, QueryRunner, SqlChecke
             case WAIT -> await(call);
             case CRASH -> throw new IllegalStateException("password=hunter2");
             case EXHAUST -> throw new OutOfMemoryError("password=hunter2");
+            case EXHAUST_ALL ->
+                throw new InternalError() {
+                    @Override
+                    public StackTraceElement[] getStackTrace() {
+                        throw unreportable();
+                    }
+                };
             default -> {}
         }
         sink.begin(List.of(new RowSink.Column("sql", Exposure.REVEALED), new RowSink.Column("limit", Exposure.CLEAR)));

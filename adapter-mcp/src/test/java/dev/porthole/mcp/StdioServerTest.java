@@ -221,17 +221,23 @@ class StdioServerTest extends ConversationTestBase {
     void theSessionOutlastsAHeapTooFullToReportIt() throws IOException {
         client.request("tools/list", Map.of());
 
-        backstage.configErrors.add(new OutOfMemoryError() {
-            @Override
-            public StackTraceElement[] getStackTrace() {
-                throw this;
-            }
-        });
+        backstage.configErrors.add(Backstage.unreportable());
         while (!backstage.configErrors.isEmpty()) {
             client.request("ping", Map.of());
         }
 
         assertThat(client.request("ping", Map.of()).has("result")).isTrue();
+    }
+
+    @Test
+    void theSessionOutlastsAQuickCallThatTheHeapIsTooFullToAnswer() throws IOException {
+        for (int round = 0; round < 20; round++) {
+            client.post("tools/call", query(Backstage.EXHAUST_ALL));
+
+            for (int ping = 0; ping < 10; ping++) {
+                assertThat(client.request("ping", Map.of()).has("result")).isTrue();
+            }
+        }
     }
 
     @Test

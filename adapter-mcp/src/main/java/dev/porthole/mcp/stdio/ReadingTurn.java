@@ -14,12 +14,16 @@ import org.jspecify.annotations.Nullable;
  * calls are quick and come one at a time the thread keeps its turn, and loses it only to a call that proves slow.
  */
 final class ReadingTurn {
+    /** For a call during which the turn is not on offer. */
+    static final BooleanSupplier KEPT = () -> true;
+
     private final Executor threads;
     private final Runnable reader;
+    private final Runnable watcher = this::watch;
     private final long quickNanos;
 
     /** The call that the input waits for. Whoever clears it has the turn. */
-    private final AtomicReference<@Nullable Object> inTheWay = new AtomicReference<>();
+    private final AtomicReference<@Nullable Call> inTheWay = new AtomicReference<>();
 
     private final AtomicBoolean watched = new AtomicBoolean();
     private volatile long lastBegan;
@@ -34,20 +38,37 @@ final class ReadingTurn {
 
     /** For the thread that has the turn, before a call. After the call, the result says whether it still has it. */
     BooleanSupplier offer(boolean moreInput) {
-        long began = System.nanoTime();
-        if ((moreInput || !callsAreQuick) && start(reader)) {
-            return () -> {
+        Call call;
+        try {
+            // Made before anything changes hands: an error after that would leave two readers, or no watch.
+            call = new Call();
+        } catch (OutOfMemoryError forNow) {
+            return KEPT;
+        }
+        call.passedOn = (moreInput || !callsAreQuick) && start(reader);
+        if (!call.passedOn) {
+            lastBegan = call.began;
+            inTheWay.set(call);
+            if (watched.compareAndSet(false, true) && !start(watcher)) {
+                watched.set(false);
+            }
+        }
+        return call;
+    }
+
+    /** Once it has ended, says whether its thread still has the turn. */
+    private final class Call implements BooleanSupplier {
+        private final long began = System.nanoTime();
+        private boolean passedOn;
+
+        @Override
+        public boolean getAsBoolean() {
+            if (passedOn) {
                 callsAreQuick = System.nanoTime() - began < quickNanos;
                 return false;
-            };
+            }
+            return inTheWay.compareAndSet(this, null);
         }
-        Object call = new Object();
-        lastBegan = began;
-        inTheWay.set(call);
-        if (watched.compareAndSet(false, true) && !start(this::watch)) {
-            watched.set(false);
-        }
-        return () -> inTheWay.compareAndSet(call, null);
     }
 
     /** Sleeps until the calls pause or one is slow, and takes the turn from a slow one. */

@@ -134,9 +134,11 @@ public final class StdioSession {
                 // Nothing overtakes a handshake or a person's answer, even where a script sends all its lines at once.
                 boolean keepsOrder = message instanceof Message.Response
                         || (message instanceof Request request && request.isOpening());
-                BooleanSupplier readsOn = keepsOrder ? () -> true : turn.offer(inbox.hasMore());
+                BooleanSupplier readsOn = keepsOrder ? ReadingTurn.KEPT : turn.offer(inbox.hasMore());
                 try {
                     call.answerWith(protocol);
+                } catch (OutOfMemoryError unanswered) {
+                    // Not even a fault could be sent. This thread may still have the turn, and the input goes on.
                 } finally {
                     handedOver = !readsOn.getAsBoolean();
                 }
