@@ -40,7 +40,7 @@ public final class StdioSession {
     private static final Duration QUICK = Duration.ofMillis(5);
 
     private final ExecutorService threads = CallThreads.newPool();
-    private final ReadingTurn turn = new ReadingTurn(threads, this::read, QUICK);
+    private final ReadingTurn turn = new ReadingTurn(threads, this::read, QUICK, System::nanoTime);
     private final PortholeApp porthole;
     private final Protocol protocol;
     private final Inbox inbox;

@@ -5,22 +5,24 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.List;
 import java.util.function.BooleanSupplier;
 import org.junit.jupiter.api.Test;
 
-/** The test plays the other threads itself, by running what was started when it chooses to. */
+/** The test keeps the clock, and plays the other threads by running what was started when it chooses to. */
 class ReadingTurnTest {
-    private static final Duration QUICK = Duration.ofMillis(20);
+    private static final Duration QUICK = Duration.ofMillis(1);
 
     private final Deque<Runnable> started = new ArrayDeque<>();
     private int otherReaders;
     private boolean heapIsFull;
-    private final ReadingTurn turn = new ReadingTurn(this::start, () -> otherReaders++, QUICK);
+    private long now;
+    private final ReadingTurn turn = new ReadingTurn(this::start, () -> otherReaders++, QUICK, () -> now);
 
     @Test
     void theFirstCallPassesTheTurnOn() {
         BooleanSupplier kept = turn.offer(false);
-        started.remove().run();
+        runOtherThreadLater();
 
         assertThat(otherReaders).isOne();
         assertThat(kept.getAsBoolean()).isFalse();
@@ -31,11 +33,12 @@ class ReadingTurnTest {
         seeAQuickCall();
 
         for (int call = 0; call < 100; call++) {
+            now += QUICK.toNanos() / 2;
             assertThat(turn.offer(false).getAsBoolean()).isTrue();
         }
 
         assertThat(started).hasSize(1);
-        started.remove().run();
+        runOtherThreadLater();
         assertThat(otherReaders).isZero();
     }
 
@@ -44,7 +47,7 @@ class ReadingTurnTest {
         seeAQuickCall();
 
         BooleanSupplier slow = turn.offer(false);
-        started.remove().run();
+        runOtherThreadLater();
 
         assertThat(otherReaders).isOne();
         assertThat(slow.getAsBoolean()).isFalse();
@@ -55,13 +58,24 @@ class ReadingTurnTest {
     void aCallThatHasLostTheTurnCannotTakeItFromALaterOne() {
         seeAQuickCall();
         BooleanSupplier slow = turn.offer(false);
-        started.remove().run();
+        runOtherThreadLater();
         seeAQuickCall();
 
         BooleanSupplier later = turn.offer(false);
 
         assertThat(slow.getAsBoolean()).isFalse();
         assertThat(later.getAsBoolean()).isTrue();
+    }
+
+    @Test
+    void callsThatComeTogetherAfterAPauseAllPassTheTurnOn() {
+        seeAQuickCall();
+        now += QUICK.toNanos();
+
+        List<BooleanSupplier> calls = List.of(turn.offer(false), turn.offer(false), turn.offer(false));
+
+        assertThat(started).hasSize(3);
+        assertThat(calls).noneMatch(BooleanSupplier::getAsBoolean);
     }
 
     @Test
@@ -79,19 +93,19 @@ class ReadingTurnTest {
         heapIsFull = false;
 
         BooleanSupplier slow = turn.offer(false);
-        started.remove().run();
+        runOtherThreadLater();
 
         assertThat(slow.getAsBoolean()).isFalse();
     }
 
-    /** On a busy machine even an empty call may be slow, so this makes them until one surely was not. */
     private void seeAQuickCall() {
-        long began;
-        do {
-            began = System.nanoTime();
-            assertThat(turn.offer(true).getAsBoolean()).isFalse();
-        } while (System.nanoTime() - began >= QUICK.toNanos());
+        assertThat(turn.offer(true).getAsBoolean()).isFalse();
         started.clear();
+    }
+
+    private void runOtherThreadLater() {
+        now += QUICK.toNanos();
+        started.remove().run();
     }
 
     private void start(Runnable work) {

@@ -16,7 +16,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 
-/** The tables that queries name, told from its text alone. */
+/** The tables that a query names, told from its text alone. */
 public final class QueriedTables {
     private QueriedTables() {}
 
