@@ -111,7 +111,7 @@ public final class Json {
         out.append('"');
     }
 
-    /** The next character that may need an escape, or -1. A loop that calls nothing is compiled much better. */
+    /** The next character that may need an escape, or -1. The loop is quicker on its own than around the appending. */
     private static int nextToEscape(String text, int from) {
         for (int i = from, length = text.length(); i < length; i++) {
             char c = text.charAt(i);
