@@ -1,6 +1,7 @@
 package dev.porthole.sqlguard.testing;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 
 import dev.porthole.core.Engine;
 import dev.porthole.core.Porthole;
@@ -22,6 +23,7 @@ import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 
 /** A database of a test's own, with a login that may do anything and one that may only {@code SELECT}. */
 public final class TestDatabase implements AutoCloseable {
@@ -158,6 +160,15 @@ public final class TestDatabase implements AutoCloseable {
                 throw new AssertionError(sql, e);
             }
         }
+    }
+
+    /** Makes the table {@code digits}, whose {@code n} counts from 0. Joined with itself, it fills a large table. */
+    public void createDigits(int count) {
+        run(
+                "CREATE TABLE digits (n int PRIMARY KEY)",
+                IntStream.range(0, count)
+                        .mapToObj(n -> "(" + n + ")")
+                        .collect(joining(",", "INSERT INTO digits VALUES ", "")));
     }
 
     /** The rows of a query as text, read as the owner. */

@@ -1,7 +1,6 @@
 package dev.porthole.sqlguard.internal.catalog;
 
 import static dev.porthole.sqlguard.testing.TestDatabase.ENV;
-import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
@@ -15,7 +14,6 @@ import dev.porthole.sqlguard.testing.TestDatabase;
 import dev.porthole.sqlguard.testing.TestServer;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.IntStream;
 import org.junit.jupiter.api.Nested;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -34,11 +32,8 @@ class ProfileTest {
         protected void createFixture() {
             String rows =
                     " SELECT a.n * 200 + b.n, a.n, a.n * 200 + b.n, a.n * 200 + b.n FROM digits a, digits b ORDER BY 1";
+            database.createDigits(200);
             database.run(
-                    "CREATE TABLE digits (n int PRIMARY KEY)",
-                    IntStream.range(0, 200)
-                            .mapToObj(n -> "(" + n + ")")
-                            .collect(joining(",", "INSERT INTO digits VALUES ", "")),
                     "CREATE TABLE keyed (id bigint PRIMARY KEY, week int, serial int, pin int)",
                     "INSERT INTO keyed" + rows,
                     "CREATE INDEX by_serial ON keyed (serial DESC, week)",

@@ -41,11 +41,8 @@ public abstract class DiagnosticsContract extends EngineContract {
 
     @Override
     protected void createFixture() {
+        database.createDigits(120);
         database.run(
-                "CREATE TABLE digits (n int PRIMARY KEY)",
-                IntStream.range(0, 120)
-                        .mapToObj(n -> "(" + n + ")")
-                        .collect(joining(",", "INSERT INTO digits VALUES ", "")),
                 "CREATE TABLE people (id int PRIMARY KEY, town varchar(40), password varchar(40), notes varchar(80))",
                 "INSERT INTO people VALUES (1, 'Oslo', 'hunter''s-plugh', 'ask ada@example.org'), (2, 'Bergen', 'xyzzy', '')",
                 "CREATE TABLE visits (id int PRIMARY KEY, person_id int, pages int, place varchar(40), password varchar(40),"

@@ -1,7 +1,6 @@
 package dev.porthole.sqlguard.internal.diagnose;
 
 import static dev.porthole.sqlguard.testing.TestDatabase.ENV;
-import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assumptions.assumeFalse;
@@ -26,7 +25,6 @@ import java.util.List;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
-import java.util.stream.IntStream;
 import org.junit.jupiter.api.Nested;
 import org.junit.jupiter.api.Test;
 
@@ -45,11 +43,8 @@ class ProblemsTest {
                 case SQLSERVER -> "smallint IDENTITY(30000, 1)";
                 case SQLITE -> "integer";
             };
+            database.createDigits(150);
             database.run(
-                    "CREATE TABLE digits (n int PRIMARY KEY)",
-                    IntStream.range(0, 150)
-                            .mapToObj(n -> "(" + n + ")")
-                            .collect(joining(",", "INSERT INTO digits VALUES ", "")),
                     "CREATE TABLE tickets (id " + key + " PRIMARY KEY, a int, b int, c int)"
                             + (server.engine() == Engine.MYSQL ? " AUTO_INCREMENT = 30000" : ""),
                     "INSERT INTO tickets (a, b, c) VALUES (1, 1, 1), (1, 2, 2)",

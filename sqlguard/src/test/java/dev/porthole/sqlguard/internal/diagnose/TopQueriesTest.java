@@ -37,11 +37,8 @@ class TopQueriesTest {
 
         @Override
         protected void createFixture() {
+            database.createDigits(200);
             database.run(
-                    "CREATE TABLE digits (n int PRIMARY KEY)",
-                    IntStream.range(0, 200)
-                            .mapToObj(n -> "(" + n + ")")
-                            .collect(joining(",", "INSERT INTO digits VALUES ", "")),
                     "CREATE TABLE visits (id int PRIMARY KEY, place varchar(40), pages int, seen date)",
                     "INSERT INTO visits SELECT a.n * 200 + b.n, 'home', b.n, '2024-01-01' FROM digits a, digits b",
                     "CREATE TABLE salaries (id int PRIMARY KEY, bonus int, password varchar(40))",

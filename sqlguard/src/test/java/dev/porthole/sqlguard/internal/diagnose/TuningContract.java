@@ -1,7 +1,6 @@
 package dev.porthole.sqlguard.internal.diagnose;
 
 import static dev.porthole.sqlguard.testing.TestDatabase.ENV;
-import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
@@ -20,7 +19,6 @@ import java.math.BigDecimal;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
-import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 /** Generic plans, {@code analyze} and {@code advise}, as every engine has them. */
@@ -34,11 +32,8 @@ abstract class TuningContract extends EngineContract {
 
     @Override
     protected void createFixture() {
+        database.createDigits(150);
         database.run(
-                "CREATE TABLE digits (n int PRIMARY KEY)",
-                IntStream.range(0, 150)
-                        .mapToObj(n -> "(" + n + ")")
-                        .collect(joining(",", "INSERT INTO digits VALUES ", "")),
                 "CREATE TABLE shops (id int PRIMARY KEY, town varchar(40), email varchar(40), password varchar(40))",
                 "INSERT INTO shops VALUES (1, 'Oslo', 'ada@example.org', 'plugh'), (2, 'Bergen', 'bo@example.org', 'xyzzy')",
                 "CREATE TABLE sales (id int PRIMARY KEY, shop_id int, item int, amount int, sold_on date, code varchar(20), paid int)",
